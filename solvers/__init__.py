@@ -1,0 +1,1 @@
+"""The built-in solvers: one file each, with a `solve(dice) -> int` and no shared code."""

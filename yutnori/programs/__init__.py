@@ -1,0 +1,1 @@
+"""Outside programs: languages, building, and running under limits."""
