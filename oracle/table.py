@@ -10,59 +10,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from oracle.board import START
-from oracle.dice import FACES, INPUTS, LENGTH, Dice, dice_at
+from oracle.arrays import Indexes, Moves, Table
+from oracle.dice import FACES, LENGTH, Dice, dice_at
 from oracle.rules import RULES, Rules
 
-Table = NDArray[np.int16]
-Indexes = NDArray[np.int64]
-
 STUCK = -10_000  # The value of a play that cannot go on: no ten scores lift it above zero.
-
-
-class _Moves:
-    """The rules as arrays, indexed by [option, square, die]."""
-
-    def __init__(self, rules: Rules) -> None:
-        squares = list(dict.fromkeys([START, *(square for square, _ in rules.options)]))
-        code = {square: i for i, square in enumerate(squares)}
-        shape = max(map(len, rules.options.values())), len(squares), len(FACES)
-        self.base = len(squares)
-        self.to = np.full(shape, -1, np.int8)
-        self.score = np.zeros(shape, np.int16)
-        self.blocks = np.zeros((*shape[:2], len(squares), len(FACES)), bool)
-        for (square, die), options in rules.options.items():
-            for i, option in enumerate(options):
-                self.to[i, code[square], die - 1] = code[option.to]
-                self.score[i, code[square], die - 1] = option.score
-                for blocker in option.blockers:
-                    self.blocks[i, code[square], code[blocker], die - 1] = True
-        self.passes = np.array(
-            [[rules.allows_pass(square, blocked) for blocked in (False, True)] for square in squares]
-        )
-
-    def choices(self, positions: Indexes) -> Iterator[tuple[Indexes, Table]]:
-        """Each choice as two [position, die] arrays: the next position's key or -1, and score."""
-        count, pieces = positions.shape
-        places = self.base ** np.arange(pieces)
-        passing = np.zeros((count, len(FACES)), bool)
-        for piece in range(pieces):
-            square, others = positions[:, piece], np.delete(positions, piece, axis=1)
-            blocked = np.ones_like(passing)
-            for option in range(len(self.to)):
-                to = self.to[option, square]
-                legal = (to >= 0) & ~self.blocks[option, square[:, None], others].any(axis=1)
-                blocked &= ~legal
-                # Insert the moved piece among the others, which are sorted already.
-                key, carried = np.zeros(to.shape, np.int64), to.astype(np.int64)
-                for place, other in zip(places, others.T[:, :, None], strict=False):
-                    key += place * np.minimum(carried, other)
-                    carried = np.maximum(carried, other)
-                yield np.where(legal, key + places[-1] * carried, -1), self.score[option, square]
-            passing |= self.passes[square[:, None], blocked.astype(np.int8)]
-        if passing.any():
-            stay = (positions @ places)[:, None]
-            yield np.where(passing, stay, -1), np.zeros(passing.shape, np.int16)
 
 
 def layers(rules: Rules) -> Iterator[tuple[Indexes, Table, int]]:
@@ -70,14 +22,15 @@ def layers(rules: Rules) -> Iterator[tuple[Indexes, Table, int]]:
 
     A choice that is not legal leads to row -1.
     """
-    moves = _Moves(rules)
-    positions = np.zeros((1, rules.pieces), np.int64)
+    moves = Moves(rules)
+    distinct = np.zeros(1, np.int64)
     for _ in range(rules.dice_used):
-        keys, scores = map(np.stack, zip(*moves.choices(positions), strict=True))
+        faces = np.tile(FACES, len(distinct))
+        keys, scores = moves.choices(np.repeat(distinct, len(FACES)), faces)
         legal = keys >= 0
         distinct, keys[legal] = np.unique(keys[legal], return_inverse=True)
-        yield keys, scores, len(distinct)
-        positions = distinct[:, None] // moves.base ** np.arange(rules.pieces) % moves.base
+        shape = len(keys), -1, len(FACES)
+        yield keys.reshape(shape), scores.reshape(shape), len(distinct)
 
 
 def all_answers(rules: Rules) -> Table:
@@ -110,7 +63,6 @@ def right_answers() -> Table:
 
 def simplest(chosen: NDArray[np.bool_]) -> Dice:
     """The simplest of the inputs that are marked in an array over all of them."""
-    assert len(chosen) == INPUTS
     sums = np.zeros(1, np.uint8)
     for _ in range(LENGTH):
         sums = np.add.outer(np.array(FACES, np.uint8), sums).ravel()

@@ -1,0 +1,171 @@
+"""Rebuild suite.json from the mistakes: `python -m oracle.rebuild`.
+
+Nothing here is random and all weights are integers, so the bytes are the same each time.
+"""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from oracle.arrays import Indexes, Table
+from oracle.dice import INPUTS, SAMPLES, dice_at, index_of
+from oracle.mistakes import FAMILIES, SEEN, every_mistake
+from oracle.rules import Rules
+from oracle.suite import DATA
+from oracle.table import all_answers, right_answers
+
+SIZE = 360
+CANDIDATES = 400  # How many of its wrong inputs a mistake offers to the pool.
+T = TypeVar("T")
+
+
+@dataclass
+class Group:
+    """Mistakes with identical answers."""
+
+    mistakes: dict[str, str]  # Each with its family.
+    rules: Rules
+    wrong_inputs: int
+    candidates: Indexes
+
+
+def fingerprint() -> str:
+    digest = hashlib.sha256(repr((SEEN, SIZE, CANDIDATES, list(FAMILIES))).encode())
+    for name, rules in every_mistake():
+        options = [
+            (key, option.to, option.score, sorted(option.blockers))
+            for key, listed in rules.options.items()
+            for option in listed
+        ]
+        digest.update(repr((name, options, rules.pieces, rules.dice_used, rules.may_pass)).encode())
+    return digest.hexdigest()
+
+
+def in_parallel(work: Callable[[Rules], T], rules: Sequence[Rules], label: str) -> list[T]:
+    with ProcessPoolExecutor() as pool:
+        return list(tqdm(pool.map(work, rules), desc=label, total=len(rules), mininterval=1))
+
+
+def _survey(rules: Rules) -> tuple[bytes, int, Indexes]:
+    table = all_answers(rules)
+    wrong = np.flatnonzero(table != right_answers())
+    offered = min(len(wrong), CANDIDATES)
+    spread = wrong[np.arange(offered) * len(wrong) // max(offered, 1)]
+    return hashlib.sha256(table.data).digest(), len(wrong), spread
+
+
+def survey() -> list[Group]:
+    """Every mistake, merged with its equals. The harmless ones form one group."""
+    found = [(name, family, rules) for family, make in FAMILIES.items() for name, rules in make()]
+    found.sort(key=lambda each: SEEN.index(each[0]) if each[0] in SEEN else len(SEEN))
+    groups: dict[bytes, Group] = {}
+    results = in_parallel(_survey, [rules for *_, rules in found], "mistakes")
+    for (name, family, rules), (digest, count, candidates) in zip(found, results, strict=True):
+        groups.setdefault(digest, Group({}, rules, count, candidates)).mistakes[name] = family
+    return list(groups.values())
+
+
+def _answers_at(indexes: Indexes, rules: Rules) -> Table:
+    return all_answers(rules)[indexes]
+
+
+def answers_at(indexes: Indexes, groups: Sequence[Group]) -> Table:
+    rules = [group.rules for group in groups]
+    return np.stack(in_parallel(partial(_answers_at, indexes), rules, "candidates"))
+
+
+def pool_of(groups: Sequence[Group]) -> Indexes:
+    """The inputs that a suite for these groups is chosen from."""
+    offered = np.concatenate([group.candidates for group in groups])
+    return np.setdiff1d(offered, [index_of(dice) for dice in SAMPLES])
+
+
+def choose(groups: Sequence[Group], exposes: NDArray[np.bool_]) -> list[int]:
+    """Columns of exposes[group, input], chosen greedily, in the order in which they should run.
+
+    Each round asks for more inputs per mistake, and a mistake weighs more the rarer it is.
+    """
+    seen = np.array([not group.mistakes.keys().isdisjoint(SEEN) for group in groups])
+    weight = np.array([(INPUTS // group.wrong_inputs).bit_length() ** 2 for group in groups])
+    rounds = [seen * 1] + [np.where(seen, 4 * level, level) for level in range(1, SIZE)]
+    chosen: list[int] = []
+    exposed = np.zeros(len(groups), np.int64)
+    for wanted in rounds:
+        gain = np.zeros(exposes.shape[1], np.int64)
+        for row in np.flatnonzero(exposed < wanted):
+            gain += weight[row] * exposes[row]
+        gain[chosen] = 0
+        while gain[best := int(gain.argmax())] > 0:
+            chosen.append(best)
+            if len(chosen) == SIZE:
+                return chosen
+            gain[best] = 0
+            exposed += exposes[:, best]
+            for row in np.flatnonzero(exposes[:, best] & (exposed == wanted)):
+                gain -= weight[row] * exposes[row]
+    return chosen
+
+
+def _digits(index: int) -> str:
+    return "".join(map(str, dice_at(index)))
+
+
+def _separators(rivals: Sequence[Group]) -> list[dict[str, int]]:
+    """Each rival's answers on a few inputs that tell them all apart."""
+    tables = [all_answers(group.rules) for group in rivals] if len(rivals) > 1 else []
+    indexes: list[int] = []
+    for i, table in enumerate(tables):
+        for other in tables[:i]:
+            if (table[indexes] == other[indexes]).all():
+                indexes.append(int((table != other).argmax()))
+    return [{_digits(index): int(table[index]) for index in indexes} for table in tables] or [{}]
+
+
+def build() -> str:
+    surveyed = survey()
+    groups = [group for group in surveyed if group.wrong_inputs]
+    samples = [index_of(dice) for dice in SAMPLES]
+    pool = np.concatenate([samples, pool_of(groups)])
+    answers = answers_at(pool, groups)
+    exposes = answers != right_answers()[pool]
+    suite = [len(samples) + column for column in choose(groups, exposes[:, len(samples) :])]
+    if not exposes[:, suite].any(axis=1).all():
+        raise SystemExit(f"{SIZE} inputs no longer expose every mistake: raise SIZE")
+    known = [*range(len(samples)), *suite]
+
+    alike = defaultdict(list)
+    for row in range(len(groups)):
+        alike[answers[row, known].tobytes()].append(row)
+    lines = {}
+    for rows in alike.values():
+        for row, separators in zip(rows, _separators([groups[i] for i in rows]), strict=True):
+            at = np.flatnonzero(exposes[row, known])
+            record = {
+                "mistakes": groups[row].mistakes,
+                "wrong_inputs": groups[row].wrong_inputs,
+                "separators": separators,
+                "at": at.tolist(),
+                "answers": answers[row, known][at].tolist(),
+            }
+            lines[row] = json.dumps(record, separators=(",", ":"))
+    harmless = next((group.mistakes for group in surveyed if not group.wrong_inputs), {})
+    behaviours = ",\n".join(lines[row] for row in sorted(lines))
+    return (
+        f'{{"fingerprint": "{fingerprint()}",\n'
+        f'"inputs": {json.dumps([_digits(int(index)) for index in pool[suite]])},\n'
+        f'"harmless": {json.dumps(harmless)},\n'
+        f'"behaviours": [\n{behaviours}\n]}}\n'
+    )
+
+
+if __name__ == "__main__":
+    DATA.write_bytes(build().encode())
