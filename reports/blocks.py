@@ -1,0 +1,66 @@
+"""The few kinds of block that a report is made of. They hold plain text; each format escapes it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from oracle.rules import Play
+from reports.words import Words, visible
+
+LISTED = 8  # Longer lists are cut; JSON keeps them whole.
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    verdict: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    label: str = ""
+
+    @property
+    def lines(self) -> list[str]:
+        lines = self.text.replace("\r\n", "\n").strip("\n").split("\n")
+        return [visible(line.expandtabs(4)) for line in lines]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]  # Empty for a list of labelled facts.
+    rows: Sequence[Sequence[str]]
+    align: str  # "l" or "r" for each column.
+
+    @property
+    def alignments(self) -> list[str]:
+        return ["right" if side == "r" else "left" for side in self.align]
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A play to draw, and the move in it that matters."""
+
+    title: str
+    play: Play
+    marked: int | None = None
+
+
+@dataclass(frozen=True)
+class Plays(Table):
+    """A table of moves, which a format may also draw."""
+
+    shown: Sequence[Shown]
+
+
+Block = Heading | Paragraph | Code | Table
+
+
+def the_rest(count: int, say: Words, listed: int = LISTED) -> Iterator[Block]:
+    if count > listed:
+        yield Paragraph([say("and-more", count=count - listed)])

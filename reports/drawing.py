@@ -1,0 +1,84 @@
+"""Where the squares, arrows and pieces lie in the picture of the board."""
+
+import math
+from typing import Any
+
+from oracle.board import FINISH, FORTY, LANES, NEXT, RING, SHORTCUTS, START, Square
+from oracle.rules import total
+from reports import names, plays
+from reports.blocks import Shown
+from reports.words import Words
+
+Point = tuple[float, float]
+
+RADIUS, SQUARE, PIECE = 200, 16, 10
+BOX = 46, 16  # Half the width and height of the start and the finish.
+
+
+def _spread(squares: tuple[Square, ...], end: Point) -> dict[Square, Point]:
+    """Squares at even distances between `end` and the centre, the first nearest to `end`."""
+    shares = [1 - step / (len(squares) + 1) for step in range(1, len(squares) + 1)]
+    return {each: (end[0] * at, end[1] * at) for each, at in zip(squares, shares, strict=True)}
+
+
+def _places() -> dict[Square, Point]:
+    places: dict[Square, Point] = {START: (-110, -256), FINISH: (0, -256), "inner-25": (0, 0)}
+    for step, square in enumerate(RING, 1):
+        angle = step * math.tau / len(RING)
+        places[square] = -RADIUS * math.sin(angle), -RADIUS * math.cos(angle)
+    for corner, lane in LANES.items():
+        places |= _spread(lane, places[corner])
+    places |= _spread(("inner-35", "inner-30"), places[FORTY])
+    return {square: (round(x, 1), round(y, 1)) for square, (x, y) in places.items()}
+
+
+PLACES = _places()
+
+
+def _arrow(origin: Square, to: Square) -> str:
+    (x1, y1), (x2, y2) = PLACES[origin], PLACES[to]
+    length = math.dist((x1, y1), (x2, y2))
+    dx, dy = (x2 - x1) / length, (y2 - y1) / length
+    tail, head = SQUARE + (4 if origin == START else 1), SQUARE + 2
+    return f"M{x1 + dx * tail:.1f} {y1 + dy * tail:.1f}L{x2 - dx * head:.1f} {y2 - dy * head:.1f}"
+
+
+ARROWS = {
+    "ring": [_arrow(*pair) for pair in NEXT.items()],
+    "shortcut": [_arrow(*pair) for pair in SHORTCUTS.items()],
+}
+
+
+def _piece_places(squares: list[Square]) -> list[Point]:
+    """Pieces stand beside their square, so that its number stays readable."""
+    places = []
+    for i, square in enumerate(squares):
+        (x, y), rank = PLACES[square], squares[:i].count(square)
+        if square in (START, FINISH):
+            x, y = x + (rank - (squares.count(square) - 1) / 2) * 22, y - 28
+        elif square in RING and square != FORTY:
+            outward = 1 + (27 + 21 * rank) / RADIUS
+            x, y = x * outward, y * outward
+        else:
+            x, y = x + 19 + 15 * rank, y - 20 - 15 * rank
+        places.append((round(x, 1), round(y, 1)))
+    return places
+
+
+def frames(shown: Shown, say: Words) -> list[dict[str, Any]]:
+    """The picture before the first move and after each one."""
+    squares = [START] * max([4, *(move.piece for move in shown.play)])
+    result: list[dict[str, Any]] = [{"pieces": _piece_places(squares), "text": say("frame-start")}]
+    for turn, move in enumerate(shown.play, 1):
+        squares[move.piece - 1] = move.to
+        score = total(shown.play[:turn])
+        result.append(
+            {
+                "pieces": _piece_places(squares),
+                "moved": names.piece(move.piece),
+                "origin": move.origin,
+                "to": move.to,
+                "text": say("frame", die=move.die, move=plays.describe(move, say), total=score),
+            }
+        )
+    return result

@@ -1,0 +1,64 @@
+"""What `yutnori mistakes` and `yutnori suite --grade` say."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+
+from oracle.dice import INPUTS, Dice, spell
+from oracle.mistakes import FAMILIES, SEEN
+from oracle.suite import Behaviour, Suite
+from reports import names
+from reports.blocks import LISTED, Block, Heading, Paragraph, Table, the_rest
+from reports.words import Words
+
+
+def _examples(behaviours: Sequence[Behaviour], say: Words) -> Table:
+    rows = [
+        [f"{each.wrong_inputs:,}", names.sentence(say.of(names.mistake(each.mistakes[0])))]
+        for each in behaviours
+    ]
+    return Table([say("column-wrong-inputs"), say("column-mistake")], rows, "rl")
+
+
+def _counts(behaviours: Sequence[Behaviour], family: str) -> list[int]:
+    """For each of the family's mistakes among these, how many inputs it gets wrong."""
+    return [each.wrong_inputs for each in behaviours for name in each.families if name == family]
+
+
+def mistakes(suite: Suite, say: Words) -> Iterator[Block]:
+    rows = []
+    for family in FAMILIES:
+        counts = _counts(suite.behaviours, family)
+        harmless = list(suite.harmless.values()).count(family)
+        figures = len(counts), harmless, min(counts), median_low(counts), max(counts)
+        rows.append([say(f"family-{family}"), *(f"{figure:,}" for figure in figures)])
+    columns = ("family", "mistakes", "harmless", "rarest", "median", "commonest")
+    yield Table([say(f"column-{name}") for name in columns], rows, "lrrrrr")
+    yield Paragraph(
+        [
+            say("mistakes-legend", inputs=INPUTS),
+            say("mistakes-total", count=len(suite.behaviours), suite=len(suite.inputs)),
+        ]
+    )
+    yield Heading(say("heading-seen"))
+    yield _examples([each for each in suite.behaviours if each.mistakes[0] in SEEN], say)
+
+
+def grade(
+    suite: Suite, cases: int, missed: Sequence[Behaviour], cover: dict[Dice, int], say: Words
+) -> Iterator[Block]:
+    total = sum(len(each.mistakes) for each in suite.behaviours)
+    exposed = total - sum(len(each.mistakes) for each in missed)
+    yield Paragraph([say("grade", cases=cases, exposed=exposed, total=total)])
+    if not missed:
+        return
+    rows = [
+        [say(f"family-{family}"), str(len(counts)), str(len(_counts(suite.behaviours, family)))]
+        for family in FAMILIES
+        if (counts := _counts(missed, family))
+    ]
+    yield Table([say(f"column-{name}") for name in ("family", "missed", "mistakes")], rows, "lrr")
+    yield Heading(say("heading-missed"))
+    yield _examples(missed[:LISTED], say)
+    yield from the_rest(total - exposed, say, min(len(missed), LISTED))
+    yield Heading(say("heading-cover", count=len(cover)))
+    yield Paragraph([f"{spell(dice)}  {answer}" for dice, answer in cover.items()])

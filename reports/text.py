@@ -1,0 +1,31 @@
+"""Blocks as text for a terminal."""
+
+from collections.abc import Iterable
+from textwrap import indent
+
+from tabulate import tabulate
+
+from reports.blocks import Block, Code, Heading, Paragraph, Table
+
+
+def _body(block: Paragraph | Code | Table) -> str:
+    if isinstance(block, Paragraph):
+        return "\n".join(block.lines)
+    if isinstance(block, Code):
+        text = "\n".join(block.lines)
+        return f"{block.label} {text}" if block.label else indent(text, "| ", lambda _: True)
+    style = "simple" if block.header else "plain"
+    return tabulate(
+        block.rows, block.header, style, disable_numparse=True, colalign=block.alignments
+    )
+
+
+def render(blocks: Iterable[Block]) -> str:
+    parts, margin = [], ""
+    for block in blocks:
+        if isinstance(block, Heading):
+            parts.append(f"{block.text}  {block.verdict}".rstrip())
+            margin = "  "
+        else:
+            parts.append(indent(_body(block), margin))
+    return "\n\n".join(parts) + "\n"

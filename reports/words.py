@@ -1,0 +1,89 @@
+"""Messages: an id with parameters, put into words only when someone reads it."""
+
+import errno
+import string
+import tomllib
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("en", "ko")
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    params: "dict[str, Param]" = field(default_factory=dict)
+
+
+Param = str | int | float | Message
+
+
+def message(id: str, /, **params: Param) -> Message:
+    return Message(id, params)
+
+
+class Problem(ValueError):
+    """Wrong use, or the harness could not work. It is never a verdict on a solver."""
+
+    def __init__(self, id: str, /, **params: Param) -> None:
+        self.message = Message(id, params)
+        super().__init__(id)
+
+    def __str__(self) -> str:
+        return Words("en").of(self.message)
+
+
+def reason(error: OSError) -> Param:
+    """Why the system refused, in the reader's language where the cause is a common one."""
+    name = errno.errorcode.get(error.errno or 0, "")
+    id = f"os-{name.lower()}"
+    return message(id) if id in catalogue("errors.toml") else error.strerror or str(error)
+
+
+@cache
+def catalogue(name: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("messages").joinpath(name).read_text("utf-8"))
+
+
+# In the order of need, so that `yutnori solve` reads as few as it can.
+CATALOGUES = ("commands.toml", "findings.toml", "errors.toml", "mistakes.toml")
+
+
+def entry(id: str) -> dict[str, str]:
+    for name in CATALOGUES:
+        if id in catalogue(name):
+            return catalogue(name)[id]
+    raise KeyError(id)
+
+
+def visible(text: str) -> str:
+    """One line, with everything that could steer a terminal or reorder text spelled out."""
+    if text.isprintable():
+        return text
+    steering = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in steering else c for c in text)
+
+
+@dataclass(frozen=True)
+class Words(string.Formatter):
+    """Speaks one language. In a template, `{count:s}` is the plural's "s"."""
+
+    lang: str
+
+    def __call__(self, id: str, /, **params: Param) -> str:
+        return self.vformat(entry(id)[self.lang], (), params)
+
+    def of(self, said: Message) -> str:
+        return self(said.id, **said.params)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Message):
+            return self.of(value)
+        if isinstance(value, str):
+            return visible(value)
+        if format_spec == "s":
+            return "" if value == 1 else "s"
+        return format(value, format_spec or ("g" if isinstance(value, float) else ","))
