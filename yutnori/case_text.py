@@ -1,0 +1,145 @@
+"""Dice and cases as people type them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+from oracle.dice import FACES, LENGTH, Dice
+from reports.words import Message, Problem, message
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SEPARATORS = re.compile(r"""[\s,;、\[\](){}"'“”‘’\ufeff\u200b\x1a]+""")  # noqa: RUF001
+_LABEL = re.compile(
+    r"(?<!\w)(?:정?답|기댓값|기대값|출력|결과|점수|ans|answer|expected|out|output|result|score)"
+    r"""["']?\s*[:=]?(?=[\s,;"']*\d+[\s,;"'\])}]*$)""",
+    re.I,
+)
+_FACES = {str(face): face for face in FACES}
+_RUN_TOGETHER = re.compile(r"[0-9]{10}")
+
+
+@dataclass(slots=True)
+class Case:
+    dice: Dice
+    answer: int | None
+    line: int
+
+
+def _split(line: str) -> tuple[list[str], bool]:
+    """A line's cells, and whether the last one is labelled as the answer."""
+    if not line.isascii():
+        line = line.translate(_FULL_WIDTH)
+    line = line.partition("#")[0].partition("//")[0]
+    labelled = 0
+    if not line.replace(" ", "").isdigit():
+        line, labelled = _LABEL.subn(" ", line)
+    return [cell for cell in _SEPARATORS.split(line) if cell], bool(labelled)
+
+
+def _faces(cells: Sequence[str]) -> Dice:
+    for position, cell in enumerate(cells, 1):
+        if cell not in _FACES:
+            raise Problem("die-range", position=position, text=cell[:40])
+    return tuple(map(_FACES.__getitem__, cells))
+
+
+def _ten(cells: Sequence[str]) -> Dice:
+    if len(cells) == LENGTH:
+        return _faces(cells)
+    if len(cells) == 1 and cells[0].isdigit():
+        cells = cells[0]
+    _faces(cells[:LENGTH])
+    raise Problem("dice-count", count=len(cells))
+
+
+def _answer(cell: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", cell):
+        raise Problem("answer-unreadable", text=cell[:40])
+    return int(cell)
+
+
+def _case(cells: list[str], labelled: bool, line: int) -> Case:
+    if _RUN_TOGETHER.fullmatch(cells[0]):
+        cells = [*cells[0], *cells[1:]]
+    # No answer is as low as a die, so an eleventh number from 1 to 5 is one die too many.
+    if labelled or (len(cells) == LENGTH + 1 and cells[-1] not in _FACES):
+        return Case(_ten(cells[:-1]), _answer(cells[-1]), line)
+    return Case(_ten(cells), None, line)
+
+
+def _is_title(line: str, cells: list[str]) -> bool:
+    numbers = sum(LENGTH if re.fullmatch("[1-5]{10}", c) else c.isdigit() for c in cells)
+    return numbers < 5 and any(c.isalpha() for c in line.partition("#")[0].partition("//")[0])
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    return enumerate(re.split(r"\r\n?|\n", text), 1)
+
+
+def read_cases(text: str, source: str, warnings: list[Message]) -> list[Case]:
+    """Every case in a text. `source` names the text in errors; it may be empty for one line."""
+    cases: list[Case] = []
+    for number, line in _lines(text):
+        cells, labelled = _split(line)
+        if not cells:
+            continue
+        try:
+            if not cases and source and _is_title(line, cells):
+                shown = line.strip()[:60]
+                warnings.append(message("skipped-title", path=source, line=str(number), text=shown))
+            elif cases and len(cells) == 1 and (labelled or re.fullmatch("[0-9]{1,4}", cells[0])):
+                if cases[-1].answer is not None:
+                    raise Problem("answer-twice")
+                cases[-1].answer = _answer(cells[0])
+            else:
+                cases.append(_case(cells, labelled, number))
+        except Problem as problem:
+            raise at_line(problem, source, number) if source else problem from None
+    return cases
+
+
+def at_line(problem: Problem, source: str, number: int) -> Problem:
+    return Problem("at-line", path=source, line=str(number), cause=problem.message)
+
+
+def read_answer(text: str, source: str) -> int:
+    """The one answer in the text of a .out file."""
+    cells = [(number, cell) for number, line in _lines(text) for cell in _split(line)[0]]
+    if not cells:
+        raise Problem("no-answer-in", path=source)
+    try:
+        if len(cells) > 1:
+            raise Problem("answer-twice")
+        return _answer(cells[0][1])
+    except Problem as problem:
+        raise at_line(problem, source, cells[-1][0]) from None
+
+
+def read_one(text: str, source: str, warnings: list[Message]) -> Case:
+    cases = read_cases(text, source, warnings)
+    if len(cases) > 1:
+        raise Problem("one-input-only", count=len(cases))
+    if not cases:
+        raise Problem("dice-count", count=0)
+    return cases[0]
+
+
+def read_prefix(text: str) -> Dice:
+    cells = _split(text)[0]
+    prefix = _faces(cells[0] if len(cells) == 1 and cells[0].isdigit() else cells)
+    if not 1 <= len(prefix) <= LENGTH:
+        raise Problem("prefix-count", count=len(prefix))
+    return prefix
+
+
+def checked(dice: str | Sequence[int]) -> Dice:
+    """Dice that a Python caller gave."""
+    if isinstance(dice, str):
+        return read_one(dice, "", []).dice
+    if not hasattr(dice, "__iter__"):
+        raise Problem("not-dice", value=repr(dice))
+    cells = [str(die) if isinstance(die, Integral) else repr(die) for die in dice]
+    if len(cells) != LENGTH:
+        raise Problem("dice-count", count=len(cells))
+    return _faces(cells)

@@ -1,0 +1,25 @@
+"""Solvers compared with each other."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from oracle.dice import Dice, simplicity
+from reports.findings import Fault, Findings, Pair, Result, Row
+
+Answers = dict[Dice, int | Fault | None]
+
+
+def compare(
+    seed: int, results: Sequence[Result], answers: Sequence[Answers], interrupted: bool = False
+) -> Findings:
+    failing = {each.dice: each.expected for result in results for each in result.discrepancies}
+    rows = tuple(
+        Row(dice, failing[dice], tuple(given.get(dice) for given in answers))
+        for dice in sorted(failing, key=simplicity)
+    )
+    pairs = []
+    for (first, a), (second, b) in combinations(zip(results, answers, strict=True), 2):
+        if common := a.keys() & b.keys():
+            differing = sum(a[dice] != b[dice] for dice in common)
+            pairs.append(Pair(first.name, second.name, len(common), differing))
+    return Findings(seed, tuple(results), rows, tuple(pairs), interrupted=interrupted)

@@ -1,0 +1,86 @@
+"""Records of finished chunks.
+
+Each run of a proof appends to a new file of its own, so two runs never write to the same one,
+and nothing is ever rewritten. Each line proves itself with a checksum over the solver's key.
+"""
+
+import hashlib
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from oracle.dice import INPUTS
+from reports.words import Problem, reason
+
+FORMAT = 1
+
+
+def default_folder() -> Path:
+    base = os.getenv("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return Path(base, "yutnori")
+
+
+@contextmanager
+def _using(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Problem("state-unusable", path=str(folder), reason=reason(error)) from None
+
+
+def ensure_usable(folder: Path) -> None:
+    with _using(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+class Checkpoints:
+    def __init__(self, folder: Path, identity: str, key: str) -> None:
+        self._key = key
+        self._file = folder / f"{identity}-{key}-{secrets.token_hex(4)}.jsonl"
+        self.done = np.zeros(INPUTS, bool)
+        self.ignored = 0  # Lines that are torn, damaged or of a newer format.
+        with _using(folder):
+            files = sorted(folder.glob(f"*-{key}-*.jsonl"))
+            self.changed = not files and any(folder.glob(f"{identity}-*.jsonl"))
+            for file in files:
+                with file.open("rb") as lines:
+                    for line in lines:
+                        self._read(line)
+
+    def add(self, chunk: range) -> None:
+        record = {"format": FORMAT, "start": chunk.start, "stop": chunk.stop}
+        line = json.dumps(record | {"check": self._checksum(chunk.start, chunk.stop)})
+        with _using(self._file.parent), self._file.open("a") as file:
+            file.write(line + "\n")
+        self.done[chunk.start : chunk.stop] = True
+
+    def count(self, inputs: range) -> int:
+        return int(np.count_nonzero(self.done[inputs.start : inputs.stop]))
+
+    def remaining(self, inputs: range, size: int) -> Iterator[range]:
+        """The inputs that are not done, in chunks of at most `size`."""
+        for start in range(inputs.start, inputs.stop, size):
+            waiting = ~self.done[start : min(start + size, inputs.stop)]
+            edges = (start + np.flatnonzero(np.diff(waiting, prepend=False, append=False))).tolist()
+            yield from map(range, edges[::2], edges[1::2])
+
+    def _checksum(self, start: int, stop: int) -> str:
+        return hashlib.sha256(f"{FORMAT} {self._key} {start} {stop}".encode()).hexdigest()[:16]
+
+    def _read(self, line: bytes) -> None:
+        try:
+            record = json.loads(line)
+            start, stop = record["start"], record["stop"]
+            if record["format"] == FORMAT and record["check"] == self._checksum(start, stop):
+                self.done[start:stop] = True
+                return
+        except (ValueError, LookupError, TypeError, RecursionError):
+            pass
+        self.ignored += 1

@@ -1,0 +1,119 @@
+"""The same chunks on a Dask cluster, which schedules them and repeats those of a lost worker."""
+
+import logging
+import secrets
+import threading
+import time
+from array import array
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+
+from distributed import Client, Reschedule, Worker, WorkerPlugin, get_worker
+
+from reports.words import Message, Problem, message
+from yutnori.programs.process import Cancelled
+from yutnori.programs.recipe import Recipe
+from yutnori.proofs.chunks import Report, Workers, run_chunk, set_up
+from yutnori.subject import Subject
+
+CONNECT_SECONDS = 10
+WAIT_FOR_WORKERS = 60
+
+
+class _Solver(WorkerPlugin):
+    """Carries the sources to every worker, also one that joins later, and builds them once."""
+
+    def __init__(self, recipe: Recipe, toolchain: str) -> None:
+        self.recipe, self.toolchain = recipe, toolchain
+        self.subject: Subject | None = None
+        self.problem: Message | None = None
+
+    def setup(self, worker: Worker) -> None:
+        self.lock = threading.Lock()
+
+    def teardown(self, worker: Worker) -> None:
+        if self.subject:
+            self.subject.close()
+
+    def run(self, worker: Worker, chunk: range, expected: Sequence[int]) -> Report:
+        with self.lock:
+            if not (self.subject or self.problem):
+                self._build(worker)
+        if self.subject and not self.problem:
+            report = run_chunk(self.subject, chunk, expected)
+            if self.subject.stop.is_set():
+                raise Cancelled  # Its files and processes were taken away under it.
+        else:
+            report = Report(problem=self.problem)
+        if report.problem:
+            return Report(problem=message("on-worker", worker=worker.address, cause=report.problem))
+        return report
+
+    def _build(self, worker: Worker) -> None:
+        try:
+            # Dask clears this folder after a worker that was killed.
+            self.subject = Subject(self.recipe, worker.local_directory)
+            if (theirs := self.subject.toolchain()) != self.toolchain:
+                raise Problem("other-toolchain", theirs=theirs, ours=self.toolchain)
+            set_up(self.subject)
+        except Problem as problem:
+            self.problem = problem.message
+
+
+def _run(plugin: str, chunk: range, expected: bytes) -> Report:
+    worker = get_worker()
+    solver = worker.plugins[plugin]
+    assert isinstance(solver, _Solver)
+    try:
+        return solver.run(worker, chunk, memoryview(expected).cast("h"))
+    except Cancelled:
+        raise Reschedule from None  # This worker is shutting down.
+
+
+@contextmanager
+def _cluster_errors(address: str) -> Iterator[None]:
+    try:
+        yield
+    except Problem:
+        raise
+    except Exception as error:
+        detail = f"{type(error).__name__}: {error}"[:300]
+        raise Problem("cluster-failed", address=address, detail=detail) from None
+
+
+@contextmanager
+def cluster_workers(recipe: Recipe, toolchain: str, address: str) -> Iterator[Workers]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Problem("scheduler-unreachable", address=address, detail=str(error)) from None
+    name, executor = f"yutnori-{secrets.token_hex(8)}", client.get_executor(pure=False)
+    asked, threads = 0.0, 0
+
+    def width() -> int:
+        nonlocal asked, threads
+        started = time.monotonic()
+        while not threads or started - asked > 2:
+            asked, threads = time.monotonic(), sum(client.nthreads().values())
+            if not threads:
+                if asked - started > WAIT_FOR_WORKERS:
+                    raise Problem("no-workers", address=address, seconds=WAIT_FOR_WORKERS)
+                time.sleep(0.2)
+        return threads
+
+    def submit(chunk: range, expected: Sequence[int]) -> Future[Report]:
+        # As bytes, because Dask would walk a list item by item.
+        future: Future[Report] = executor.submit(_run, name, chunk, array("h", expected).tobytes())
+        return future
+
+    try:
+        with _cluster_errors(address):
+            client.register_plugin(_Solver(recipe, toolchain), name=name)
+            yield Workers(submit, width)
+    finally:
+        with suppress(Exception):
+            client.unregister_worker_plugin(name)
+        with suppress(Exception):
+            client.close(timeout=CONNECT_SECONDS)

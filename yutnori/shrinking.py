@@ -1,0 +1,30 @@
+"""Find a simpler input on which a solver still fails."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from oracle.dice import LENGTH, Dice, simplicity
+
+BUDGET = 200
+AT_ONCE = 8  # Fixed, so that the result does not depend on the number of jobs.
+
+
+def _neighbours(dice: Dice) -> Iterator[Dice]:
+    for i, die in enumerate(dice):
+        before, after = dice[:i], dice[i + 1 :]
+        yield from ((*before, lower, *after) for lower in range(1, die))
+        yield from ((1, *before, *after), (*before, *after, 1))
+        if i + 1 < LENGTH:
+            yield *before, after[0], die, *after[1:]
+
+
+def shrink(dice: Dice, failing: Callable[[Sequence[Dice]], Sequence[Dice]]) -> Dice:
+    """`failing` picks out the inputs that fail. It is asked about at most BUDGET in all."""
+    tried: set[Dice] = set()
+    while len(tried) < BUDGET:
+        simpler = {each for each in _neighbours(dice) if simplicity(each) < simplicity(dice)}
+        batch = sorted(simpler - tried, key=simplicity)[: min(AT_ONCE, BUDGET - len(tried))]
+        if not batch:
+            break
+        tried.update(batch)
+        dice = min([dice, *failing(batch)], key=simplicity)
+    return dice
