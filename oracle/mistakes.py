@@ -77,19 +77,24 @@ def _twin_blocks(squares: Collection[Square], origins: Collection[Square] = NEXT
     )
 
 
-def _lanes_apart(squares: Collection[Square], pairs: Iterable[Iterable[str]]) -> Rules:
-    """Each lane has its own copy of the shared squares. On `squares`, the pairs do not meet."""
+def _by_lane(meet: Callable[[Square, Square], bool]) -> Rules:
+    """Each shortcut has its own copy of the shared squares; `meet` says which block which."""
     arrows = dict(NEXT)
     for corner, lane in LANES.items():
         arrows.update(pairwise([lane[-1], *(f"{each}@{corner}" for each in SHARED), FINISH]))
+    blockers = {a: frozenset(b for b in arrows if meet(a, b)) for a in [*arrows, FINISH]}
+    return _edit(lambda _, __, old: old._replace(blockers=blockers[old.to]), rules_of(arrows))
+
+
+def _lanes_apart(squares: Collection[Square], pairs: Iterable[Iterable[str]]) -> Rules:
+    """On `squares`, pieces from these pairs of lanes do not meet."""
     apart = [set(pair) for pair in pairs]
 
     def meet(a: Square, b: Square) -> bool:
         lanes = {a.partition("@")[2], b.partition("@")[2]}
         return real(a) == real(b) and not (real(a) in squares and lanes in apart)
 
-    blockers = {a: frozenset(b for b in arrows if meet(a, b)) for a in [*arrows, FINISH]}
-    return _edit(lambda _, __, old: old._replace(blockers=blockers[old.to]), rules_of(arrows))
+    return _by_lane(meet)
 
 
 def passing() -> Family:
@@ -115,6 +120,10 @@ def missed_collisions() -> Family:
         yield f"lanes-apart:{square}", _lanes_apart([square], every_pair)
         for a, b in combinations(LANES, 2):
             yield f"two-lanes-apart:{square}:{a}:{b}", _lanes_apart([square], [(a, b)])
+    for count, word in ((2, "two"), (3, "three")):
+        for some in combinations(SHARED, count):
+            if some != SHARED[:-1]:
+                yield f"lanes-apart-on-{word}:{':'.join(some)}", _lanes_apart(some, every_pair)
     for corner in LANES:
         yield f"ring-and-lane-apart:{corner}", _lanes_apart([FORTY], [("", corner)])
 
@@ -130,6 +139,12 @@ def false_collisions() -> Family:
         where = f"ring-30:inner-30:{corner}"
         yield f"twin-blocks-from-lane:{where}", _twin_blocks(["inner-30"], lane)
         yield f"twin-blocks-by-lane:{where}", _twin_blocks(["inner-30"], [corner, *lane])
+    # With a list per lane, the ring's 30 often heads its shortcut's list, and is safe from it.
+    thirties = [{"ring-30", f"inner-30@{corner}"} for corner in ("ring-10", "ring-20")]
+    yield (
+        "thirties-block-across-lanes",
+        _by_lane(lambda a, b: real(a) == real(b) or {a, b} in thirties),
+    )
     yield "finish-holds-one", _onto([FINISH], lambda o: o._replace(blockers=frozenset([FINISH])))
     yield (
         "no-jumping",

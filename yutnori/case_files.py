@@ -73,7 +73,7 @@ def wrong_case(case: Case, source: str, expected: int) -> Message:
 
 def load(path: Path, expected: Callable[[Dice], int], warnings: list[Message]) -> list[Dice]:
     """The inputs in a file or folder. A wrong answer there is only warned of."""
-    inputs = {}
+    inputs: dict[Dice, None] = {}
     try:
         located = (
             _folder(path, warnings)

@@ -12,7 +12,7 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SEPARATORS = re.compile(r"""[\s,;、\[\](){}"'“”‘’\ufeff\u200b\x1a]+""")  # noqa: RUF001
 _LABEL = re.compile(
     r"(?<!\w)(?:정?답|기댓값|기대값|출력|결과|점수|ans|answer|expected|out|output|result|score)"
-    r"""["']?\s*[:=]?(?=[\s,;"']*\d+[\s,;"'\])}]*$)""",
+    r"""["']?\s*+[:=]?(?=[\s,;"']*+\d++[\s,;"'\])}]*+$)""",
     re.I,
 )
 _FACES = {str(face): face for face in FACES}

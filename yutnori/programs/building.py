@@ -24,7 +24,7 @@ SHOWN_LINES = 12
 STEM = "submitted"  # Some compilers refuse the characters that people put in file names.
 # A compiler that says one of these has found no fault in the source.
 _MACHINE_FAULT = re.compile(
-    r".*(No space left on device|Disk quota exceeded|ld: cannot find -l|cannot execute .cc1"
+    r"(?m)^.*(No space left on device|Disk quota exceeded|ld: cannot find -l|cannot execute .cc1"
     r"|linker `cc` not found|Unable to locate a Java Runtime|rustup could not choose"
     r"|build cache is required).*"
 )

@@ -16,7 +16,7 @@ from reports.words import Problem, reason
 from yutnori.encoding import decode_source
 
 SIZE_LIMIT = 64 << 20
-_C = r'^\s*#\s*include\s*"([^"\n]+)"'
+_C = r'^[ \t]*#[ \t]*include\s*"([^"\n]+)"'
 _NODE = r"""(?:\brequire\s*\(|\bimport\s*\(?|\bfrom)\s*["'`]([./][^"'`\n]*)"""
 _RUST = r'\bmod\s+(\w+)\s*;|(?:\binclude\w*!\s*\(|\bpath\s*=)\s*"([^"\n]+)"'
 # For a suffix: what names another file, and the endings that such a name may leave out.

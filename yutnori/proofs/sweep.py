@@ -80,7 +80,7 @@ def _sweep(trial: Trial, prefix: Dice, folder: Path, scheduler: str | None) -> N
                         trial.slowest = max(trial.slowest or 0.0, slowest)
                         advance(len(chunk))
 
-                    failure = _run_all(records.remaining(inputs, size), workers, finished)
+                    failure = run_chunks(records.remaining(inputs, size), workers, finished)
             if failure:
                 trial.record(failure)
     finally:
@@ -91,7 +91,7 @@ def _sweep(trial: Trial, prefix: Dice, folder: Path, scheduler: str | None) -> N
     trial.proved = covered == INPUTS
 
 
-def _run_all(
+def run_chunks(
     chunks: Iterator[range], workers: Workers, finished: Callable[[range, float], None]
 ) -> Run | None:
     """The first failure in input order, or None once every chunk has finished."""

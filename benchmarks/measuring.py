@@ -1,0 +1,66 @@
+"""What the benchmarks share."""
+
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from tabulate import tabulate
+
+from oracle.dice import INPUTS, Dice, dice_at, spell
+from yutnori.programs.languages import language_of
+
+BIN = Path(sys.executable).parent
+BATCH_EXAMPLE = Path(__file__).parent.parent / "examples" / "batch.c"
+
+
+def uniform(count: int, seed: int = 0) -> list[Dice]:
+    return [dice_at(index) for index in random.Random(seed).sample(range(INPUTS), count)]
+
+
+def timed(jobs: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
+    """Median seconds. The jobs take turns, so that a slow spell of the machine hits them all."""
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            started = time.perf_counter()
+            job()
+            seconds[name].append(time.perf_counter() - started)
+    return {name: median(each) for name, each in seconds.items()}
+
+
+def bare_loop(argv: Sequence[str | Path], inputs: Sequence[Dice], jobs: int = 1) -> None:
+    """A process per input, with no limits and no judging."""
+
+    def run(part: Sequence[Dice]) -> None:
+        for dice in part:
+            subprocess.run(argv, input=spell(dice).encode(), capture_output=True, check=True)
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(run, [inputs[i::jobs] for i in range(jobs)]))
+
+
+def compiled(source: Path, folder: Path) -> Path:
+    language = language_of(str(source))
+    assert language
+    argv = [word.format(source=source, out=folder) for word in language.build.split()]
+    subprocess.run(argv, check=True, capture_output=True)
+    return (folder / "program").rename(folder / source.stem)
+
+
+def peak_megabytes(argv: Sequence[str | Path]) -> float:
+    """The largest process's. A small parent starts it, because a child inherits its peak."""
+    code = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True,"
+        " check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = int(subprocess.check_output([sys.executable, "-c", code, *argv]))
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def show(rows: Sequence[Sequence[str]]) -> None:
+    print(tabulate(rows, ["what", "target", "measured"], "github", disable_numparse=True))

@@ -1,0 +1,36 @@
+import os
+import tempfile
+from types import SimpleNamespace
+
+import hypothesis
+import pytest
+
+from yutnori import cli
+
+hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40)
+hypothesis.settings.load_profile("quick")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working directory. The test fails if it leaves a temporary file behind."""
+    work, temporary = tmp_path / "work", tmp_path / "tmp"
+    work.mkdir()
+    temporary.mkdir()
+    monkeypatch.chdir(work)
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    yield work
+    assert os.listdir(temporary) == []
+
+
+@pytest.fixture
+def run(here, capsys):
+    def run(*arguments):
+        status = cli.main([str(each) for each in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run

@@ -1,0 +1,64 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+import yutnori
+from oracle.dice import SAMPLES
+
+ROOT = Path(__file__).parent.parent
+WRONG = ROOT / "examples" / "wrong.cpp"
+BATCH = ROOT / "examples" / "batch.c"
+REPORT = ROOT / "tests" / "fixtures" / "format-1.json"
+COMMAND = [sys.executable, "-m", "yutnori"]
+SAMPLE = SAMPLES[0]  # Its answer is 190.
+RARE = (5, 5, 1, 1, 1, 1, 1, 4, 4, 3)  # Its answer is 191.
+RIGHT = "from solvers.transitions import solve as right\n"
+
+
+def needs(*tools):
+    """Skip the test, saying so, unless YUTNORI_SKIP_NOTHING makes a missing tool a failure."""
+    for tool in tools:
+        if not shutil.which(tool):
+            (pytest.fail if os.getenv("YUTNORI_SKIP_NOTHING") else pytest.skip)(f"no {tool}")
+
+
+def write(name, content):
+    path = Path(name).absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def result_of(solver, **options):
+    (result,) = yutnori.check(solver, **{"seed": 1, "examples": 0, "jobs": 2} | options).solvers
+    return result
+
+
+def on_sample(name, source, **options):
+    return result_of(write(name, source), dice=SAMPLE, **options)
+
+
+def start(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,0 +1,99 @@
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oracle import arrays, board, strategies, table
+from oracle.dice import INPUTS, SAMPLES, beginning_with, dice_at, index_of
+from oracle.mistakes import every_mistake, rules_for
+from oracle.replay import Objection, replay
+from oracle.rules import RULES, Move, total
+from oracle.search import best_play, best_score
+
+MISTAKES = dict(every_mistake())
+
+
+def test_samples_have_the_judges_answers():
+    assert [best_score(dice) for dice in SAMPLES] == [190, 133, 214, 130]
+
+
+def test_table_has_the_known_figures():
+    answers = table.right_answers()
+    digest = hashlib.sha256(answers.astype("<u2").tobytes()).hexdigest()
+    assert digest == "f60ee382c644fd0d788841164887055146d3dd4c1b24993fedcef01227a12881"
+    assert (answers.sum(), answers.min(), answers.max()) == (2_097_858_958, 113, 284)
+
+
+def test_board_and_layers_have_the_known_sizes():
+    assert len(board.SQUARES) == 33
+    assert {board.number(square) for square in board.TWIN} == {16, 22, 24, 26, 28, 30}
+    counts = [count for *_, count in table.layers(RULES)]
+    assert counts == [5, 23, 85, 261, 719, 1776, 3841, 7322, 12300, 18463]
+
+
+@given(strategies.dice())
+def test_best_play_replays_and_reaches_the_tables_answer(dice):
+    play = best_play(dice)
+    assert tuple(move.die for move in play) == dice
+    assert replay(play) is None
+    assert total(play) == best_score(dice) == table.right_answers()[index_of(dice)]
+
+
+@given(strategies.dice(), st.sampled_from([n for n in MISTAKES if not n.startswith("entry")]))
+def test_engines_agree_under_mistaken_rules(dice, mistake):
+    rules = MISTAKES[mistake]
+    play = best_play(dice, rules)
+    assert replay(play, rules) is None
+    assert total(play) == best_score(dice, rules) == arrays.answers([dice], rules)[0]
+
+
+FINISHING = [Move(5, 1, "start", "ring-10", 10), Move(5, 1, "ring-10", "inner-30", 30)]
+FINISHING += [Move(5, 1, "inner-30", "finish", 0)]
+
+
+@pytest.mark.parametrize(
+    ("play", "objection"),
+    [
+        ([FINISHING[0], replace(FINISHING[0], piece=2)], Objection(2, "blocked")),
+        ([*FINISHING, Move(1, 1, "finish", "finish", 0, True)], Objection(4, "finished")),
+        ([*FINISHING, Move(1, 1, "finish", "ring-2", 2)], Objection(4, "finished")),
+        ([Move(1, 1, "start", "start", 0, True)], Objection(1, "pass")),
+        ([Move(1, 5, "start", "ring-2", 2)], Objection(1, "piece")),
+        ([Move(1, 1, "ring-2", "ring-4", 4)], Objection(1, "piece")),
+        ([Move(1, 1, "start", "ring-2", 3)], Objection(1, "score", "ring-2", 2)),
+        (
+            [FINISHING[0], Move(1, 1, "ring-10", "ring-12", 12)],
+            Objection(2, "landing", "inner-13", 13),
+        ),
+    ],
+)
+def test_replay_objects_to_the_first_bad_move(play, objection):
+    assert replay(tuple(play)) == objection
+
+
+def test_replay_under_a_mistake_objects_to_right_moves():
+    assert replay(tuple(FINISHING), rules_for("overshoot-refused")) == Objection(3, "refused")
+    assert replay(best_play(SAMPLES[0]), rules_for("nine-dice")) == Objection(10, "die")
+
+
+@given(st.integers(0, INPUTS - 1), st.integers(0, 10))
+def test_index_and_dice_are_inverses(index, length):
+    assert index_of(dice_at(index)) == index
+    assert index in beginning_with(dice_at(index)[:length])
+
+
+def test_simplest_is_lowest_sum_before_lexicographic():
+    chosen = np.zeros(INPUTS, bool)
+    for dice in [(1,) * 9 + (5,), (2,) + (1,) * 9, (1, 2) + (1,) * 8]:
+        chosen[index_of(dice)] = True
+    assert table.simplest(chosen) == (1, 2) + (1,) * 8
+
+
+def test_draw_depends_on_the_seed_alone_and_leaves_no_file(here):
+    first = strategies.draw(20, 1, 0)
+    assert len(set(first)) == 20
+    assert first == strategies.draw(20, 1, 0) != strategies.draw(20, 2, 0)
+    assert list(here.iterdir()) == []

@@ -1,0 +1,67 @@
+import shutil
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from reports import files, stored
+from reports.words import Words
+from tests.helpers import REPORT, needs
+
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+CIRCLES = """figure => [...figure.querySelectorAll("circle")].map(each => {
+    const box = each.getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2, box.width / 2];
+})"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    name = "chromium-browser" if shutil.which("chromium-browser") else "chromium"
+    needs(name)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which(name), args=OFFLINE)
+
+
+def opened(browser, tmp_path, lang="en", **options):
+    files.write(stored.load(REPORT), tmp_path / "r.html", Words(lang))
+    page, events = browser.new_page(reduced_motion="reduce", **options), []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("pageerror", lambda error: events.append(error))
+    page.goto((tmp_path / "r.html").as_uri())
+    return page, events
+
+
+def test_reader_steps_through_both_plays_and_nothing_is_loaded(browser, tmp_path):
+    page, events = opened(browser, tmp_path)
+    section = page.locator(".plays").first
+    right, mistaken = section.locator("figure").all()
+    assert right.locator(".square").count() == 33
+    section.locator(".forward").click()
+    assert right.locator(".step").inner_text() == "Die 5. A: start > 10, +10. Score 10."
+    for turn in range(2, 11):
+        page.keyboard.press("ArrowRight")
+        assert mistaken.locator(".matters").is_visible() == (turn == 6)
+        for (x1, y1, r1), (x2, y2, r2) in combinations(mistaken.evaluate(CIRCLES), 2):
+            assert abs(complex(x1 - x2, y1 - y2)) > 0.9 * (r1 + r2)
+    assert right.locator(".step").inner_text().endswith("Score 191.")
+    assert mistaken.locator(".step").inner_text().endswith("Score 192.")
+    assert mistaken.locator(".target").get_attribute("data-square") == "ring-40"
+    section.locator(".jump").click()
+    page.keyboard.press("ArrowLeft")
+    assert section.locator("output").inner_text() == "5 / 10"
+    assert events == [page.url]
+
+
+def test_page_fits_a_phone_in_the_dark(browser, tmp_path):
+    size = {"width": 360, "height": 740}
+    page, _ = opened(browser, tmp_path, "ko", viewport=size, color_scheme="dark")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(21, 24, 28)"
+
+
+def test_without_javascript_the_moves_are_a_table(browser, tmp_path):
+    page, _ = opened(browser, tmp_path, java_script_enabled=False)
+    section = page.locator(".plays").first
+    assert not section.locator(".forward").is_visible()
+    assert "stays (finish) <<" in section.locator("tbody tr").nth(5).inner_text()

@@ -1,0 +1,52 @@
+import re
+import string
+from typing import get_args
+
+import pytest
+from wcwidth import wcswidth
+
+from oracle.mistakes import FAMILIES, every_mistake
+from oracle.replay import Reason
+from reports import names
+from reports.findings import Verdict
+from reports.words import CATALOGUES, LANGUAGES, Words, catalogue
+from tests.helpers import REPORT, ROOT
+
+ENTRIES = {id: entry for name in CATALOGUES for id, entry in catalogue(name).items()}
+NO_WORDS = {"move", "cell-only"}
+
+
+def fields(template):
+    return {field for _, field, _, _ in string.Formatter().parse(template) if field}
+
+
+def test_every_message_has_a_korean_translation_with_the_same_parameters():
+    assert len(ENTRIES) == sum(len(catalogue(name)) for name in CATALOGUES)
+    for id, entry in ENTRIES.items():
+        assert fields(entry["en"]) == fields(entry["ko"]), id
+        assert re.search("[가-힣]", entry["ko"]) or id in NO_WORDS, id
+        assert entry["en"].isascii(), id
+
+
+def test_every_message_that_the_source_names_exists():
+    files = [file for name in ("yutnori", "reports") for file in (ROOT / name).rglob("*.*")]
+    source = "".join(file.read_text("utf-8") for file in files if file.suffix in (".py", ".html"))
+    used = set(re.findall(r"""\b(?:Problem|message|say)\(\s*["']([\w-]+)["'][,)]""", source))
+    used |= {f"objection-{reason}" for reason in get_args(Reason)}
+    used |= {f"verdict-{each}" for part in get_args(Verdict) for each in get_args(part)}
+    used |= {f"family-{family}" for family in FAMILIES}
+    assert len(used) > 150
+    assert used - ENTRIES.keys() == set()
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_mistake_has_its_own_description_and_advice(lang):
+    ids, say = [id for id, _ in every_mistake()], Words(lang)
+    assert len({say.of(names.mistake(id)) for id in ids}) == len(ids)
+    assert all(say.of(names.look_for(id)) for id in ids)
+
+
+def test_tables_line_up_with_korean_text(run):
+    table = run("report", REPORT, "--lang", "ko").out.split("\n\n")[0].splitlines()
+    assert "틀렸습니다" in table[2]
+    assert len({wcswidth(line) for line in table}) == 1

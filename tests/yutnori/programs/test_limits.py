@@ -1,0 +1,135 @@
+import os
+import subprocess
+import sys
+from threading import Event
+
+import pytest
+
+from tests.helpers import BATCH, is_gone, needs, on_sample, result_of, wait_for, write
+from yutnori.programs import process
+
+pytestmark = pytest.mark.usefixtures("here")
+
+IMPORTS = "import os, signal, sys, time\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "cause"),
+    [
+        ("while True: pass", "time-limit", "over-cpu"),
+        ("signal.signal(15, signal.SIG_IGN)\nwhile True: pass", "time-limit", "over-cpu"),
+        ("time.sleep(99)", "time-limit", "over-clock"),
+        ("os.close(1); os.close(2)\nwhile True: pass", "time-limit", "over-cpu"),
+        ("if os.fork(): os.wait()\nwhile True: pass", "time-limit", "over-cpu"),
+        ("while True: print('x' * 9999)", "bad-output", "over-output"),
+        ("os.write(1, b'\\xff\\xfe190')", "bad-output", "not-a-number"),
+        ("print('9' * 5000)", "bad-output", "not-a-number"),
+        ("x = []\nwhile True: x.append(b'x' * 10**6)", "memory-limit", "over-memory"),
+        ("bytearray(10**15)", "memory-limit", "over-memory"),
+        ("def f(): f()\nf()", "crash", "exit-status"),
+        ("print(190); sys.exit(3)", "crash", "exit-status"),
+    ],
+)
+def test_limit_holds_and_leaves_no_process(here, code, verdict, cause):
+    note = f"open('litter', 'w'); open('{here}/pid', 'w').write(str(os.getpid()))\n"
+    limit = 0.3 if verdict == "time-limit" else None
+    result = on_sample("a.py", IMPORTS + note + code, time_limit=limit, memory_limit=100)
+    assert (result.verdict, result.lead.cause.id) == (verdict, cause)
+    assert is_gone(int((here / "pid").read_text()))
+
+
+def test_crash_names_its_signal_and_shows_the_end_of_standard_error():
+    needs("gcc")
+    source = """#include <stdio.h>
+    int f(volatile int *p) { volatile int a[99] = {*p}; return f(a) + a[1]; }
+    int main(void) { int x = 0; fputs("going down", stderr); return f(&x); }"""
+    result = on_sample("a.c", source)
+    assert result.verdict == "crash"
+    assert (result.lead.cause.params, result.lead.output) == ({"name": "SIGSEGV"}, "going down")
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "source"),
+    [
+        ("a.js", "node", "const a = []; for (;;) a.push(new Array(1e5).fill(1.5));"),
+        (
+            "a.java",
+            "javac",
+            """class Main { public static void main(String[] s) {
+            var a = new java.util.ArrayList<long[]>(); for (;;) a.add(new long[99999]); } }""",
+        ),
+    ],
+    ids=["node", "java"],
+)
+def test_endless_allocation_in_a_managed_heap(name, tool, source):
+    needs(tool)
+    assert on_sample(name, source, memory_limit=150).verdict == "memory-limit"
+
+
+@pytest.mark.parametrize("escape", ["pass", "os.setsid()"])
+def test_right_answer_with_a_child_left_holding_the_pipe_agrees(here, escape):
+    code = f"""if not os.fork():
+    {escape}; open('{here}/pid-%d' % os.getpid(), 'w'); open('ready', 'w'); time.sleep(99)
+while not os.path.exists('ready'): time.sleep(0.001)
+print(190)"""
+    assert on_sample("a.py", IMPORTS + code).verdict == "agrees"
+    (mark,) = here.glob("pid-*")
+    assert wait_for(lambda: is_gone(int(mark.name[4:])))
+
+
+def test_program_that_never_reads_is_judged_on_what_it_prints():
+    assert on_sample("a.py", "print(190)").verdict == "agrees"
+    result = on_sample("a.py", "print(191)")
+    assert (result.verdict, result.cause.id) == ("wrong", "never-reads")
+
+
+def test_each_run_starts_in_an_empty_folder():
+    result = result_of(write("a.py", IMPORTS + "print(os.listdir()); open('litter', 'w')"), jobs=1)
+    assert [each.output for each in result.discrepancies] == ["[]"] * 3
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="cannot share one core here")
+def test_waiting_for_a_busy_core_is_not_a_time_limit(here):
+    core = [min(os.sched_getaffinity(0))]
+    loop = ["sh", "-c", "while :; do :; done"]
+    hogs = [subprocess.Popen(loop, start_new_session=True) for _ in range(11)]
+    code = f"import os, time; os.sched_setaffinity(0, {core}); end = time.time() + 1.8\n"
+    argv = [sys.executable, "-c", code + "while time.time() < end: pass"]
+    limits = process.Limits(0.35, 100)
+    try:
+        for hog in hogs:
+            os.sched_setaffinity(hog.pid, core)
+        outcome = process.run(argv, here, os.environ, b"", limits, Event())
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+    assert limits.clock < 1.8
+    assert (outcome.status, outcome.breach) == (0, None)
+
+
+def test_batch_program_agrees():
+    needs("gcc")
+    result = result_of(BATCH, batch=True)
+    assert (result.verdict, result.runs) == ("agrees", 364)
+    assert "--batch" in result.arguments
+
+
+def test_batch_program_that_answers_one_line_is_bad_output():
+    needs("gcc")
+    once = BATCH.read_text().replace('printf("%d\\n", best);', 'printf("%d\\n", best); break;')
+    result = result_of(write("once.c", once), batch=True)
+    assert (result.verdict, result.lead.cause.id) == ("bad-output", "batch-only")
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict"), [("*(volatile int *)0 = 1;", "crash"), ("for (;;);", "time-limit")]
+)
+def test_fault_in_a_batch_is_laid_on_its_own_input(fault, verdict):
+    needs("gcc")
+    source = BATCH.read_text().replace(
+        "search(0, 0);", f"search(0, 0); if (best == 130 && dice[0] == 5) {fault}"
+    )
+    result = result_of(write("a.c", source), batch=True, time_limit=0.2)
+    assert result.verdict == verdict
+    assert [each.dice for each in result.discrepancies] == [(5,) * 10]

@@ -1,0 +1,121 @@
+import pytest
+
+from oracle.search import best_score
+from reports.words import Problem
+from tests.helpers import RARE, SAMPLE, write
+from yutnori import case_files
+from yutnori.case_text import read_cases
+
+pytestmark = pytest.mark.usefixtures("here")
+
+A, B = "1 2 3 4 1 2 3 4 1 2", "5 5 1 1 1 1 1 4 4 3"
+CLEAN = f"{A} 190\n{B} 191\n"
+FORMS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(" ", "\t"),
+    "commas": CLEAN.replace(" ", ", "),
+    "semicolons": CLEAN.replace(" ", ";").replace("\n", ";;\n;;;\n"),
+    "lists": f"{list(SAMPLE)} 190\n{list(RARE)}, 191",
+    "run together": "1234123412 190\n5511111443,191",
+    "quoted cells": "\n".join(",".join(f'"{c}"' for c in row.split()) for row in CLEAN.split("\n")),
+    "quoted dice": f'"{A}","190"\n"{B}",191',
+    "full width": CLEAN.translate({32: 0x3000} | {48 + i: 0xFF10 + i for i in range(10)}),
+    "next line": f"{A}\n190\n\n{B}\n191\n",
+    "labels": f"{A}\n답: 190\n{B}\nans = 191\n",
+    "labels in line": f"{A} 정답 190\n{B}, Expected=191\n",
+    "comments": f"# 1 2 3 4 5\n\n{A} 190 # one\n  \n{B} 191 // two",
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without bom": CLEAN.encode("utf-16-be"),
+    "cp949": f"{A}\n답: 190\n{B}\n답: 191".encode("cp949"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+}
+
+
+def load(path, expected=best_score):
+    warnings = []
+    return case_files.load(path, expected, warnings), warnings
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_form_gives_the_same_cases_as_the_clean_one(form):
+    path = write("cases.txt", FORMS[form])
+    assert load(path) == ([SAMPLE, RARE], [])
+    # With an oracle that disagrees, the warnings show which answers were read.
+    assert [each.params["answer"] for each in load(path, lambda _: 0)[1]] == ["190", "191"]
+
+
+def test_title_and_header_are_skipped_aloud():
+    header = ",".join(f"d{i}" for i in range(1, 11)) + ",answer"
+    inputs, warnings = load(write("c.csv", f"백준 17825 반례\n{header}\n{CLEAN}"))
+    assert inputs == [SAMPLE, RARE]
+    assert [(each.id, each.params["line"]) for each in warnings] == [
+        ("skipped-title", "1"),
+        ("skipped-title", "2"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        (f"{A}\n1 2 3", "line 2: an input is 10 dice, but this has 3"),
+        (f"{A}\n123412341", "line 2: an input is 10 dice, but this has 9"),
+        (f"{A} 4", "line 1: an input is 10 dice, but this has 11"),
+        (f"{A} 190 191", "this has 12"),
+        (f"{A[2:]} 190", 'line 1: die 10 is "190"'),
+        (f"{A[2:]} ans 3", "this has 9"),
+        (f"{A} 190.5", 'line 1: "190.5" follows the dice'),
+        (f"{A} 190\n191", "line 2: a second answer"),
+        (f"{A}\ncase 2\n{B}", 'line 2: die 1 is "case"'),
+        (f"dice {A}", 'line 1: die 1 is "dice"'),
+        (f"dice 1234123412\n{B}", 'line 1: die 1 is "dice"'),
+        (f"190\n{A}", "line 1"),
+        ("1234123416", 'die 10 is "6"'),
+        ("# nothing\n", "holds no case"),
+        ("a title alone\n", "holds no case"),
+        (b"PK\x03\x04\xff\xff\x00", "is not text"),
+    ],
+)
+def test_anything_else_names_the_file_the_line_and_the_cause(text, error):
+    with pytest.raises(Problem, match=r"c\.txt") as caught:
+        load(write("c.txt", text))
+    assert error in str(caught.value)
+
+
+def test_folder_pairs_inputs_with_answers(here):
+    for name, text in {
+        "a.in": A,
+        "a.out": "190",
+        "x/b.in": B,
+        "x/b.ans": "1\n",
+        "n.md": "",
+    }.items():
+        write(name, text)
+    inputs, warnings = load(here)
+    assert inputs == [SAMPLE, RARE]
+    assert [each.id for each in warnings] == ["skipped-file", "wrong-case"]
+    write("c.out", "190")
+    with pytest.raises(Problem, match=r"c\.out needs a \.in file"):
+        load(here)
+
+
+def test_wrong_case_warns_and_keeps_the_exit_status(run):
+    done = run("check", "transitions", "--examples", 0, "--cases", write("c.txt", "3333333333 1"))
+    assert done.status == 0
+    assert "the case is wrong" in done.out and "365 inputs" in done.out
+
+
+def test_too_much_is_refused_before_it_is_read(here, monkeypatch):
+    monkeypatch.setattr(case_files, "read_cases", None)
+    with pytest.raises(Problem, match="more than 1,000,000 cases"):
+        load(write("many.txt", "1111111111\n" * 1_000_001))
+    with open("big.txt", "wb") as file:
+        file.truncate((64 << 20) + 1)
+    with pytest.raises(Problem, match="larger than 64 MB"):
+        load(here / "big.txt")
+
+
+def test_label_with_no_number_is_an_error():
+    with pytest.raises(Problem, match="line 2"):
+        read_cases(f"{A}\nans" + " " * 100_000 + "x", "c.txt", [])

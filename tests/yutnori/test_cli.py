@@ -1,0 +1,189 @@
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from oracle import suite
+from tests.helpers import COMMAND, REPORT, SAMPLE, is_gone, start, wait_for, write
+
+DICE = "1 2 3 4 1 2 3 4 1 2"
+HARMFUL = sum(len(each.mistakes) for each in suite.load().behaviours)
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def process(*arguments, stdin=b"", **env):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, env=os.environ | env
+    )
+
+
+def test_solve_prints_the_answer_alone(run):
+    assert run("solve", *SAMPLE).out == "190\n"
+    assert process("solve", stdin=f"[{DICE}]\r\n".encode("utf-16")).stdout == b"190\n"
+
+
+def test_solve_shows_ten_moves(run):
+    lines = run("solve", DICE, "--play").out.splitlines()
+    assert lines[0] == lines[-1].split()[-1] == "190"
+    assert [line.split()[0] for line in lines[3:]] == [str(turn) for turn in range(1, 11)]
+
+
+def test_solve_imports_nothing_slow():
+    imported = process("solve", DICE, PYTHONPROFILEIMPORTTIME="1").stderr
+    assert b"oracle.search" in imported
+    assert b"numpy" not in imported and b"hypothesis" not in imported
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["solve", "1 2 3 4 1 2 6 4 1 2"], 'die 7 is "6"; a die is 1 to 5'),
+        (["solve", 1, 2, 3], "this has 3"),
+        (["solve", DICE, 1], "this has 11"),
+        (["solve", "abc"], 'die 1 is "abc"'),
+        (["solve", "-1", *SAMPLE[1:]], 'die 1 is "-1"'),
+        (["check", "--jobs", 0], "--jobs is 0"),
+        (["check", "--jobs", "x"], "takes a number"),
+        (["check", "--examples", -1], "--examples is -1"),
+        (["check", "--time-limit", "nan"], "above 0"),
+        (["check", "--dice", ""], "this has 0"),
+        (["check", "--nope"], "unknown argument: --nope"),
+        (["check", "--seed"], "needs a value"),
+        (["check", "--cases", "none.txt"], "no such file"),
+        (["check", "--output", "r.txt"], ".json, .md or .html"),
+        (["check", "--output", "none/r.json"], "cannot write"),
+        (["check", "none.cpp"], "neither a file"),
+        (["check", "."], "is a folder"),
+        (["check", "--command", "'"], "unclosed quote"),
+        (["check", "--command", "no-such-program x"], "not found"),
+        (["prove"], "one solver"),
+        (["prove", "graph", "--prefix", "1 7"], 'die 2 is "7"'),
+        (["suite", "--export", "a", "--grade", "b"], "cannot be used together"),
+        (["report"], "RUN.json is missing"),
+        (["nope"], "choose from"),
+    ],
+)
+def test_wrong_use_gets_one_line_and_status_2(run, arguments, cause):
+    done = run(*arguments)
+    assert done.status == 2
+    assert cause in done.err
+    assert done.err.count("\n") == 1
+
+
+def test_two_files_of_one_name_stay_apart(run):
+    write("a/s.py", "print(190)")
+    write("b/s.py", "input(); print(1)")
+    done = run("check", "a/s.py", "--dice", DICE, "b/s.py", "a/s.py", "--output", "r.json")
+    with open("r.json") as file:
+        verdicts = [(each["name"], each["verdict"]) for each in json.load(file)["solvers"]]
+    assert verdicts == [("a/s.py", "agrees"), ("b/s.py", "wrong"), ("a/s.py (2)", "agrees")]
+    assert done.status == 1
+
+
+def test_reproducing_command_reproduces(run):
+    write("-my file.py", "input(); print(7)")
+    done = run("check", "-my file.py", "--dice", DICE, "--time-limit", 3)
+    (line,) = [line for line in done.out.splitlines() if "Reproduce:" in line]
+    again = run(*shlex.split(line)[2:])
+    assert again.status == 1 and line in again.out and "/ 3 s" in again.out
+
+
+def test_missing_compiler_outranks_a_wrong_solver_and_hides_nothing(run, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    done = run(
+        "check", write("a.go", ""), write("b.py", "print(1)"), "--dice", DICE, "--output=r.json"
+    )
+    with open("r.json") as file:
+        go, python = json.load(file)["solvers"]
+    assert (done.status, go["verdict"], python["verdict"]) == (2, None, "wrong")
+    assert "install Go" in go["error"] and "install Go" in done.err
+
+
+def test_users_own_modules_do_not_confuse_the_command():
+    for name in ("oracle.py", "reports.py", "solvers/__init__.py", "solvers/graph.py", "json.py"):
+        write(name, "raise SystemExit(9)")
+    assert process("check", "graph", "--dice", DICE).returncode == 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_interrupt_stops_every_child_and_reports_what_was_found(here, number):
+    code = f"""import os, time
+if input() == "{DICE}": print(7)
+else: open("{here}/pid-%d" % os.getpid(), "w"); time.sleep(99)"""
+    check = start("check", write("s.py", code), "graph", "--jobs", 2, "--output", "r.json")
+    assert "got 7" in check.stderr.readline()
+    wait_for(lambda: len(list(here.glob("pid-*"))) == 2)
+    check.send_signal(number)
+    out, err = check.communicate()
+    assert (check.returncode, err) == (130, "")
+    assert "Interrupted" in out and "s.py  WRONG" in out
+    assert all(is_gone(int(path.name[4:])) for path in here.glob("pid-*"))
+    report = json.loads((here / "r.json").read_text())
+    assert [each["verdict"] for each in report["solvers"]] == ["wrong", None]
+
+
+def test_progress_bar_shows_on_a_terminal_only(run, monkeypatch):
+    assert run("check", "graph", "--dice", DICE).err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "0/1" in run("check", "graph", "--dice", DICE).err
+
+
+def test_korean_locale_and_a_terminal_that_cannot_show_it():
+    assert "주사위 눈" in process("solve", "1", LC_ALL="ko_KR.UTF-8").stderr.decode()
+    assert b"an input" in process("solve", "1", "--lang=en", LC_ALL="ko_KR.UTF-8").stderr
+    for encoding in "ascii", "cp949":
+        done = process("report", REPORT, "--lang", "ko", PYTHONIOENCODING=encoding)
+        assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_closed_pipe_is_no_error():
+    listing = start("suite")
+    listing.stdout.close()
+    assert (listing.stderr.read(), listing.wait()) == ("", 0)
+
+
+def test_every_module_imports_without_what_windows_lacks():
+    code = """
+import importlib, os, pkgutil, select, signal, sys
+import numpy, psutil, subprocess, selectors
+sys.modules.update(resource=None, fcntl=None, pty=None, termios=None)
+del os.killpg, os.wait4, os.WNOHANG, select.poll, signal.SIGKILL, signal.SIGHUP
+import yutnori
+for module in pkgutil.walk_packages(yutnori.__path__, "yutnori."):
+    if not module.name.endswith(("__main__", "cluster", "pytest_plugin")):
+        importlib.import_module(module.name)
+print(yutnori.best_score([5] * 10))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code]) == b"130\n"
+
+
+def test_mistakes_lists_families_with_their_rarity(run):
+    out = run("mistakes").out
+    assert "typed tables" in out and "127  A finished piece can use up a die." in out
+
+
+def test_printed_and_exported_suite_read_back_and_miss_nothing(run, here):
+    write("suite.txt", run("suite").out)
+    assert run("suite", "--export", "out").status == run("suite", "--export", "out").status == 0
+    assert len(list(here.glob("out/*.in"))) == len(suite.load().inputs)
+    for path in "suite.txt", "out":
+        done = run("suite", "--grade", path)
+        assert f"{HARMFUL} of the {HARMFUL}" in done.out and done.err == ""
+
+
+def test_export_overwrites_nothing(run, here):
+    write("out/suite-200.out", "mine")
+    assert run("suite", "--export", "out").status == 2
+    assert [path.read_text() for path in here.glob("out/*")] == ["mine"]
+
+
+def test_grade_names_what_the_samples_miss_and_closes_the_gap(run):
+    samples = f"{DICE}\n1111111111\n5123455324\n5555555555\n"
+    out = run("suite", "--grade", write("cases.txt", samples)).out
+    assert "A finished piece can use up a die" in out
+    write("cases.txt", samples + out.split("to expose the rest")[1])
+    assert f"{HARMFUL} of the {HARMFUL}" in run("suite", "--grade", "cases.txt").out
