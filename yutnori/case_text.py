@@ -62,8 +62,7 @@ def _answer(cell: str) -> int:
 def _case(cells: list[str], labelled: bool, line: int) -> Case:
     if _RUN_TOGETHER.fullmatch(cells[0]):
         cells = [*cells[0], *cells[1:]]
-    # No answer is as low as a die, so an eleventh number from 1 to 5 is one die too many.
-    if labelled or (len(cells) == LENGTH + 1 and cells[-1] not in _FACES):
+    if labelled or len(cells) == LENGTH + 1:
         return Case(_ten(cells[:-1]), _answer(cells[-1]), line)
     return Case(_ten(cells), None, line)
 
@@ -122,6 +121,8 @@ def read_one(text: str, source: str, warnings: list[Message]) -> Case:
         raise Problem("one-input-only", count=len(cases))
     if not cases:
         raise Problem("dice-count", count=0)
+    if cases[0].answer in FACES:  # No answer is that low: it is one die too many.
+        raise Problem("dice-count", count=LENGTH + 1)
     return cases[0]
 
 

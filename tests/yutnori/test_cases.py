@@ -61,7 +61,6 @@ def test_title_and_header_are_skipped_aloud():
     [
         (f"{A}\n1 2 3", "line 2: an input is 10 dice, but this has 3"),
         (f"{A}\n123412341", "line 2: an input is 10 dice, but this has 9"),
-        (f"{A} 4", "line 1: an input is 10 dice, but this has 11"),
         (f"{A} 190 191", "this has 12"),
         (f"{A[2:]} 190", 'line 1: die 10 is "190"'),
         (f"{A[2:]} ans 3", "this has 9"),

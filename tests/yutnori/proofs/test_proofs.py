@@ -157,7 +157,7 @@ def test_key_changes_with_all_else_that_shapes_answers_and_is_stable():
     assert len(set(keys)) == len(keys)
     # Stored checkpoints are found by these.
     assert keys[0] == "2242570fc61d8ba514f91be36eae4d17"
-    assert keys[2] == "KEY2"
+    assert keys[2] == "bdf97bbfb98805a50cb072f09c41ce37"
 
 
 def test_command_is_proved_from_copies(run):
