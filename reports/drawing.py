@@ -49,32 +49,40 @@ ARROWS = {
 }
 
 
-def _piece_places(squares: list[Square]) -> list[Point]:
-    """Pieces stand beside their square, so that its number stays readable."""
-    places = []
-    for i, square in enumerate(squares):
-        (x, y), rank = PLACES[square], squares[:i].count(square)
-        if square in (START, FINISH):
-            x, y = x + (rank - (squares.count(square) - 1) / 2) * 22, y - 28
-        elif square in RING and square != FORTY:
-            outward = 1 + (27 + 21 * rank) / RADIUS
-            x, y = x * outward, y * outward
-        else:
-            x, y = x + 19 + 15 * rank, y - 20 - 15 * rank
-        places.append((round(x, 1), round(y, 1)))
-    return places
+def _beside(square: Square, rank: int, count: int) -> Point:
+    """Where one of `count` pieces stands: beside its square, so that the number stays readable."""
+    (x, y), gap, along = PLACES[square], SQUARE + PIECE + 1, (2 * PIECE + 1) * rank
+    centred = along - (2 * PIECE + 1) * (count - 1) / 2
+    if square in (START, FINISH):
+        return x + centred, y - gap
+    if square in RING and square != FORTY:
+        dx, dy = x / RADIUS, y / RADIUS
+        return x + dx * gap - dy * centred, y + dy * gap + dx * centred
+    if square == FORTY:
+        return x + 18 + along, y - 21
+    if square == "inner-25":
+        return x + 20 + 15 * rank, y - 20 - 15 * rank
+    return (x + gap + along, y) if x == 0 else (x, y + gap + along)
+
+
+def piece_places(squares: list[Square]) -> list[Point]:
+    places = [
+        _beside(square, squares[:i].count(square), squares.count(square))
+        for i, square in enumerate(squares)
+    ]
+    return [(round(x, 1), round(y, 1)) for x, y in places]
 
 
 def frames(shown: Shown, say: Words) -> list[dict[str, Any]]:
     """The picture before the first move and after each one."""
     squares = [START] * max([4, *(move.piece for move in shown.play)])
-    result: list[dict[str, Any]] = [{"pieces": _piece_places(squares), "text": say("frame-start")}]
+    result: list[dict[str, Any]] = [{"pieces": piece_places(squares), "text": say("frame-start")}]
     for turn, move in enumerate(shown.play, 1):
         squares[move.piece - 1] = move.to
         score = total(shown.play[:turn])
         result.append(
             {
-                "pieces": _piece_places(squares),
+                "pieces": piece_places(squares),
                 "moved": names.piece(move.piece),
                 "origin": move.origin,
                 "to": move.to,

@@ -15,6 +15,8 @@ _LABEL = re.compile(
     r"""["']?\s*+[:=]?(?=[\s,;"']*+\d++[\s,;"'\])}]*+$)""",
     re.I,
 )
+# A spreadsheet's error cell is no comment: that would drop its row in silence.
+_COMMENT = re.compile(r"//|#(?!N/A\b|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!)")
 _FACES = {str(face): face for face in FACES}
 _RUN_TOGETHER = re.compile(r"[0-9]{10}")
 
@@ -30,7 +32,7 @@ def _split(line: str) -> tuple[list[str], bool]:
     """A line's cells, and whether the last one is labelled as the answer."""
     if not line.isascii():
         line = line.translate(_FULL_WIDTH)
-    line = line.partition("#")[0].partition("//")[0]
+    line = _COMMENT.split(line, 1)[0]
     labelled = 0
     if not line.replace(" ", "").isdigit():
         line, labelled = _LABEL.subn(" ", line)
@@ -69,7 +71,7 @@ def _case(cells: list[str], labelled: bool, line: int) -> Case:
 
 def _is_title(line: str, cells: list[str]) -> bool:
     numbers = sum(LENGTH if re.fullmatch("[1-5]{10}", c) else c.isdigit() for c in cells)
-    return numbers < 5 and any(c.isalpha() for c in line.partition("#")[0].partition("//")[0])
+    return numbers < 5 and any(c.isalpha() for c in _COMMENT.split(line, 1)[0])
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

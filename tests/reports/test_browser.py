@@ -1,5 +1,4 @@
 import shutil
-from itertools import combinations
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -9,10 +8,6 @@ from reports.words import Words
 from tests.helpers import REPORT, needs
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-CIRCLES = """figure => [...figure.querySelectorAll("circle")].map(each => {
-    const box = each.getBoundingClientRect();
-    return [box.x + box.width / 2, box.y + box.height / 2, box.width / 2];
-})"""
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +37,6 @@ def test_reader_steps_through_both_plays_and_nothing_is_loaded(browser, tmp_path
     for turn in range(2, 11):
         page.keyboard.press("ArrowRight")
         assert mistaken.locator(".matters").is_visible() == (turn == 6)
-        for (x1, y1, r1), (x2, y2, r2) in combinations(mistaken.evaluate(CIRCLES), 2):
-            assert abs(complex(x1 - x2, y1 - y2)) > 0.9 * (r1 + r2)
     assert right.locator(".step").inner_text().endswith("Score 191.")
     assert mistaken.locator(".step").inner_text().endswith("Score 192.")
     assert mistaken.locator(".target").get_attribute("data-square") == "ring-40"

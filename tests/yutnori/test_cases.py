@@ -70,6 +70,8 @@ def test_title_and_header_are_skipped_aloud():
         (f"dice {A}", 'line 1: die 1 is "dice"'),
         (f"dice 1234123412\n{B}", 'line 1: die 1 is "dice"'),
         (f"190\n{A}", "line 1"),
+        (f"{A}\n#N/A {B[2:]} 191", 'line 2: die 1 is "#N/A"'),
+        (f"#DIV/0! {B[2:]}\n{A}", 'line 1: die 1 is "#DIV/0!"'),
         ("1234123416", 'die 10 is "6"'),
         ("# nothing\n", "holds no case"),
         ("a title alone\n", "holds no case"),

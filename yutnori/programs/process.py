@@ -23,7 +23,6 @@ MB = 1 << 20
 OUTPUT_LIMIT = MB
 STDERR_KEPT = 4096
 LOOK_EVERY = 0.025  # Seconds.
-LOOKS_PER_FAMILY_SCAN = 4  # Finding a process's children reads the whole process table.
 
 Breach = Literal["cpu", "clock", "memory", "output"]
 
@@ -106,7 +105,7 @@ class Process:
                 if heard >= lines:
                     return Outcome(bytes(out), bytes(err), None, 0.0, None, False)
                 if lines - heard > 64:
-                    time.sleep(0.005)  # Waking for every line would take CPU from the solver.
+                    time.sleep(0.01)  # Waking for every line would take CPU from the solver.
             if not lines and len(out) > OUTPUT_LIMIT:
                 breach = "output"
             elif usage := self._reap(os.WNOHANG):
@@ -187,7 +186,8 @@ class Process:
         self._looked, self._looks = time.monotonic(), self._looks + 1
         with suppress(psutil.Error):
             self._family = self._family or [psutil.Process(self._child.pid)]
-            if self._looks % LOOKS_PER_FAMILY_SCAN == 0:
+            # Finding children reads the whole process table: a long-lived worker gets fewer scans.
+            if self._looks % (4 if self._looks < 40 else 20) == 0:
                 self._family[1:] = self._family[0].children(recursive=True)
         cpu, memory, running = 0.0, 0, False
         for member in self._family:
