@@ -28,7 +28,7 @@ from oracle.rules import RULES, Option, Rules, landing, rules_of
 
 Family = Iterator[tuple[str, Rules]]
 
-# The faults seen in real programs, commonest first. The suite tries them first and most.
+# Kinds of fault seen in public solutions, the commonest first. The suite tries them first and most.
 SEEN = (
     "pass-finished",
     "twins-block:ring-30",
@@ -39,9 +39,6 @@ SEEN = (
     "lanes-apart-inner",
     *(f"lanes-apart:{square}" for square in SHARED),
     "ring-apart",
-    "twin-blocks-from-lane:ring-30:inner-30:ring-30",
-    "twins-block:ring-16",
-    "pass-blocked",
 )
 
 
@@ -134,6 +131,9 @@ def false_collisions() -> Family:
             yield f"twins-block:{square}", _twin_blocks([square, twin])
         yield f"twin-blocks:{twin}:{square}", _twin_blocks([square])
     yield "all-twins-block", _twin_blocks(TWIN)
+    # A program that tests the moving piece too never lets it go from one 30 to the other.
+    for name, some in ("thirties", ["ring-30", "inner-30"]), ("all-twins", list(TWIN)):
+        yield f"{name}-block-self", Rules(_twin_blocks(some).options | {("ring-30", 5): ()})
     # The inner 30 is the only twin that several lanes lead to.
     for corner, lane in LANES.items():
         where = f"ring-30:inner-30:{corner}"

@@ -76,8 +76,9 @@ def _solver(result: Result, seed: int, say: Words) -> Iterator[Block]:
     if result.play:
         yield plays.side_by_side(result.play, diagnosis, say)
     if lead and result.arguments:
-        # A flaky solver may need the inputs before this one to go wrong again.
-        inputs = f"--seed {seed}" if result.verdict == "flaky" else f'--dice "{spell(lead.dice)}"'
+        # Some failures need the inputs before this one too.
+        alone = result.verdict != "flaky" and not (lead.cause and lead.cause.id == "batch-only")
+        inputs = f'--dice "{spell(lead.dice)}"' if alone else f"--seed {seed}"
         yield Code(f"yutnori check {shlex.join(result.arguments)} {inputs}", say("reproduce"))
 
 
@@ -86,7 +87,12 @@ def _shown(result: Result, say: Words) -> Iterator[str]:
         yield say("shown-proved", inputs=INPUTS)
     elif result.verdict == "agrees":
         yield say("shown-agrees", count=result.runs)
-    yield from map(say.of, result.notes)
+    for note in result.notes:
+        yield say.of(note)
+        if note.id == "no-match":
+            answered = [each for each in result.discrepancies if each.actual is not None]
+            sides = {"high" if (each.actual or 0) > each.expected else "low" for each in answered}
+            yield say("too-" + "-and-".join(sorted(sides)))
     if sweep := result.sweep:
         if result.verdict != "proved":
             yield say(

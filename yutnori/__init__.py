@@ -65,7 +65,7 @@ def check(
         seed=seed,
         jobs=jobs,
         dice=None if dice is None else checked(dice),
-        cases=[] if cases is None else [os.fspath(cases)],
+        cases=[] if cases is None else [cases],
         time_limit=time_limit,
         memory_limit=memory_limit,
         batch=batch,

@@ -39,6 +39,17 @@ def language(argv: Sequence[str]) -> str:
     return asked[-1] if asked else "ko" if re.match(r"ko\b|ko_|korean", setting, re.I) else "en"
 
 
+def _join_dice(argv: Sequence[str]) -> list[str]:
+    """Let `--dice` and `--prefix` take their dice without quotes, as `solve` does."""
+    joined: list[str] = []
+    for each in argv:
+        if each.isdigit() and joined[-2:-1] in (["--dice"], ["--prefix"]):
+            joined[-1] += f" {each}"
+        else:
+            joined.append(each)
+    return joined
+
+
 def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     def option(parser: Any, name: str, metavar: str | None = None, **details: Any) -> None:
         details |= {"metavar": metavar} if metavar else {}
@@ -86,6 +97,7 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     argv = [
         f"./{each}" if re.match(r"-.*\.", each) and os.path.isfile(each) else each for each in argv
     ]
+    argv = _join_dice(argv)
     if not argv:
         top.print_help(sys.stderr)
     options, rest = top.parse_known_args(argv)

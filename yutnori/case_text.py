@@ -93,6 +93,8 @@ def read_cases(text: str, source: str, warnings: list[Message]) -> list[Case]:
                 if cases[-1].answer is not None:
                     raise Problem("answer-twice")
                 cases[-1].answer = _answer(cells[0])
+            elif source and cells[0][0].isalpha():
+                raise Problem("stray-text", text=line.strip()[:40])
             else:
                 cases.append(_case(cells, labelled, number))
         except Problem as problem:

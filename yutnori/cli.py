@@ -118,7 +118,7 @@ def prove(options: Namespace, say: Words) -> int:
 
     request, outputs = _request(options), _outputs(options)
     prefix = () if options.prefix is None else case_text.read_prefix(options.prefix)
-    findings = prove(request, prefix, options.state, options.scheduler, Progress(say))
+    findings = prove(request, prefix, options.state, options.scheduler, outputs, Progress(say))
     return _deliver(findings, outputs, say)
 
 

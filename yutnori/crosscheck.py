@@ -17,7 +17,7 @@ from reports.outline import SIMPLEST
 from reports.words import Problem, message
 from yutnori import hints
 from yutnori.comparison import Answers, compare
-from yutnori.diagnosis import diagnose
+from yutnori.diagnosis import diagnose, still_fits
 from yutnori.programs.building import Unbuildable
 from yutnori.programs.recipe import Recipe
 from yutnori.progress import Progress
@@ -149,12 +149,13 @@ def _examine(trial: Trial, plan: Plan, sweep: Callable[[Trial], None] | None) ->
 
 def _explain(trial: Trial, plan: Plan) -> None:
     trial.cause, trial.diagnosis, trial.notes = hints.cause_of(trial), None, []
-    if plan.only or trial.cause:
+    # What a program makes of a file that is not there may differ from run to run.
+    if plan.only or (trial.cause and trial.cause.id == "reads-a-file"):
         return
     _run_again(trial)
     if trial.other_answers:
-        trial.notes.append(message("flaky"))
-    if trial.other_answers or trial.faults:
+        trial.cause, trial.notes = None, [message("flaky")]
+    if trial.other_answers or trial.faults or trial.cause:
         return
     trial.diagnosis = diagnose(trial, plan.seed)
     if trial.diagnosis:
@@ -165,12 +166,7 @@ def _explain(trial: Trial, plan: Plan) -> None:
         return [dice for dice in inputs if trial.fails(dice)]
 
     shrink(min((run.dice for run in trial.failures), key=simplicity), failing)
-    sides = {
-        "high" if run.answer > trial.expected(run.dice) else "low"
-        for run in trial.failures
-        if run.answer is not None
-    }
-    trial.notes += [message("no-match"), message("too-" + "-and-".join(sorted(sides)))]
+    trial.notes.append(message("no-match"))
 
 
 def _run_again(trial: Trial) -> None:
@@ -187,12 +183,19 @@ def _run_again(trial: Trial) -> None:
 
 def _exchange_failing_inputs(trials: Sequence[Trial], plan: Plan) -> None:
     """Run every solver on the simplest failing inputs, to show their answers side by side."""
-    failing = {each.dice for trial in trials for each in trial.result().discrepancies}
-    inputs = sorted(failing, key=simplicity)[:SIMPLEST]
-    for trial in trials:
-        with _working_on(trial):
-            before = len(trial.runs)
-            trial.ask(inputs)
-            if trial.failures and len(trial.runs) > before:
-                _explain(trial, plan)
-            trial.subject.rest()
+    asked: list[Dice] = []
+    # A solver that fails only now may bring simpler inputs still.
+    while asked != (inputs := _simplest_failing(trials)):
+        asked = inputs
+        for trial in trials:
+            with _working_on(trial):
+                agreed = not trial.failures
+                trial.ask(inputs)
+                if trial.failures and (agreed or not still_fits(trial, inputs)):
+                    _explain(trial, plan)
+                trial.subject.rest()
+
+
+def _simplest_failing(trials: Sequence[Trial]) -> list[Dice]:
+    failing = {run.dice for trial in trials for run in trial.shown_failures}
+    return sorted(failing, key=simplicity)[:SIMPLEST]

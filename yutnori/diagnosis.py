@@ -1,7 +1,7 @@
 """Which known mistake, if any, gives exactly this solver's answers."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,7 @@ from oracle.dice import FACES, LENGTH, SAMPLES, Dice, dice_at, index_of
 from oracle.mistakes import rules_for
 from oracle.replay import replay
 from oracle.rules import RULES, total
-from oracle.search import best_play
+from oracle.search import best_play, best_score
 from oracle.table import all_answers, right_answers, simplest
 from reports.findings import Diagnosis, Match
 from yutnori.trial import Trial
@@ -67,9 +67,16 @@ def diagnose(trial: Trial, seed: int) -> Diagnosis | None:
     return Diagnosis(
         tuple(map(Match, behaviour.mistakes)),
         behaviour.wrong_inputs,
-        wrong_answers=len(trial.failures),
-        right_answers=len(trial.runs) - len(trial.failures),
         play=mistaken_play,
         marked="mistaken" if too_high else "right",
         objection=replay(mistaken_play, RULES) if too_high else replay(right_play, rules),
     )
+
+
+def still_fits(trial: Trial, inputs: Sequence[Dice]) -> bool:
+    """Whether the answers on these later inputs leave the diagnosis, if there is one, standing."""
+    if not trial.diagnosis:
+        return True
+    rules = rules_for(trial.diagnosis.matches[0].id)
+    runs = [trial.runs[dice] for dice in inputs if dice in trial.runs]
+    return all(run.answer == best_score(run.dice, rules) for run in runs)

@@ -56,14 +56,13 @@ def _only_function(source: str) -> str | None:
 def cause_of(trial: Trial) -> Message | None:
     """What explains every failure, where the runs and the source both point to it."""
     recipe, failures = trial.subject.recipe, trial.failures
-    if recipe.kind == "function":
-        return None
     source = decode_source(recipe.files.get(recipe.path, b""))
     python = recipe.path.lower().endswith(".py")
     unread = all(run.unread for run in failures)
     silent = all(run.cause == message("no-output") for run in failures)
 
-    if unread and silent and python and (function := _only_function(source)):
+    reads = re.search(r"\binput\b|stdin|open\(0", source)
+    if unread and silent and python and not reads and (function := _only_function(source)):
         return message("only-a-function", solver=f"{recipe.arguments[0]}:{function}")
     for number, line in _live_lines(source, python):
         text = line.strip()[:200]
@@ -77,6 +76,9 @@ def cause_of(trial: Trial) -> Message | None:
         for run in failures
     ):
         return message("last-number-right", count=len(failures))
-    if unread and not trial.faults:
+    if unread and (silent or not trial.faults):
         return message("never-reads")
+    answers = {run.answer for run in trial.runs.values()}
+    if len(answers) == 1 and len(failures) > 1 and not trial.faults:
+        return message("always-the-same", answer=str(failures[0].answer))
     return None

@@ -30,7 +30,7 @@ class Request:
     seed: int | None = None
     jobs: int | None = None
     dice: Dice | None = None
-    cases: Sequence[str] = ()
+    cases: Sequence[str | os.PathLike[str]] = ()
     time_limit: float | None = None
     memory_limit: int | None = None
     batch: bool = False
@@ -42,12 +42,15 @@ class Request:
                 isinstance(value, Integral) and low <= int(value) <= high
             ):
                 option = name.replace("_", "-")
-                raise Problem("option-range", option=option, value=str(value), low=low, high=high)
+                raise Problem("option-range", option=option, value=repr(value), low=low, high=high)
+        for path in self.cases:
+            if not isinstance(path, str | os.PathLike):
+                raise Problem("not-a-path", value=repr(path)[:60])
         seconds: object = self.time_limit
         if seconds is not None and not (
             isinstance(seconds, Real) and 0 < float(seconds) < math.inf
         ):
-            raise Problem("option-seconds", value=str(seconds))
+            raise Problem("option-seconds", value=repr(seconds))
 
     def check(
         self, progress: Progress | None = None, sweep: Callable[[Trial], None] | None = None

@@ -72,8 +72,12 @@ class Trial:
     def fails(self, dice: Dice) -> bool:
         return dice in self.runs and self.runs[dice].answer != self.expected(dice)
 
+    @property
+    def shown_failures(self) -> list[Run]:
+        """A flaky solver's other failures may not happen again, so they show nothing."""
+        return [run for run in self.failures if run.dice in self.other_answers] or self.failures
+
     def result(self) -> Result:
-        failures = [run for run in self.failures if run.dice in self.other_answers] or self.failures
         discrepancies = tuple(
             Discrepancy(
                 run.dice,
@@ -84,16 +88,20 @@ class Trial:
                 run.cause,
                 run.output,
             )
-            for run in sorted(failures, key=lambda run: simplicity(run.dice))
+            for run in sorted(self.shown_failures, key=lambda run: simplicity(run.dice))
         )
         verdict, recipe = self._verdict(), self.subject.recipe
-        unfinished = message("unfinished", count=len(self.runs)) if verdict is None else None
+        runs, wrong = len(self.runs) + self.swept, len(self.failures)
+        diagnosis = self.diagnosis and replace(
+            self.diagnosis, wrong_answers=wrong, right_answers=len(self.runs) - wrong
+        )
+        unfinished = message("unfinished", count=runs) if verdict is None else None
         result = Result(
             self.name,
             verdict,
-            runs=len(self.runs) + self.swept,
+            runs=runs,
             discrepancies=discrepancies,
-            diagnosis=self.diagnosis,
+            diagnosis=diagnosis,
             problem=self.problem or unfinished,
             cause=self.unbuildable.cause if self.unbuildable else self.cause,
             output=self.unbuildable.output if self.unbuildable else "",

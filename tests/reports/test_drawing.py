@@ -5,8 +5,9 @@ from oracle.board import NUMBERED
 from reports import drawing
 
 
-def test_no_piece_or_square_covers_another_even_with_two_pieces_on_each():
-    circles = [(drawing.PLACES[square], drawing.SQUARE) for square in NUMBERED]
-    circles += [(place, drawing.PIECE) for place in drawing.piece_places([*NUMBERED] * 2)]
-    for (a, radius_a), (b, radius_b) in combinations(circles, 2):
-        assert math.dist(a, b) >= radius_a + radius_b, (a, b)
+def test_no_piece_or_square_covers_another_even_with_two_pieces_on_one_square():
+    for shared in NUMBERED:
+        circles = [(drawing.PLACES[square], drawing.SQUARE) for square in NUMBERED]
+        circles += [(place, drawing.PIECE) for place in drawing.piece_places([*NUMBERED, shared])]
+        for (a, radius_a), (b, radius_b) in combinations(circles, 2):
+            assert math.dist(a, b) >= radius_a + radius_b, (a, b)

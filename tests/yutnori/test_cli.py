@@ -74,6 +74,10 @@ def test_wrong_use_gets_one_line_and_status_2(run, arguments, cause):
     assert done.err.count("\n") == 1
 
 
+def test_dice_option_needs_no_quotes(run):
+    assert run("check", "--dice", *SAMPLE, "lanes").out.startswith("lanes  AGREES")
+
+
 def test_two_files_of_one_name_stay_apart(run):
     write("a/s.py", "print(190)")
     write("b/s.py", "input(); print(1)")

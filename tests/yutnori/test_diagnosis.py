@@ -2,8 +2,13 @@
 
 import pytest
 
+import yutnori
 from oracle.dice import simplicity
 from oracle.rules import total
+from reports import text
+from reports.findings import Findings
+from reports.outline import outline
+from reports.words import Words
 from tests.helpers import RARE, RIGHT, ROOT, WRONG, needs, result_of, write
 from yutnori.shrinking import BUDGET, shrink
 
@@ -14,6 +19,12 @@ TYPO = "{26, 29, 30, 31,", "{26, 29, 30, 30,"
 THIRTIES = "if (road[l1][p1] == 30 && road[l2][p2] == 30) return 1;"
 ANY_THIRTIES = "if (l1 == l2)", THIRTIES + " if (l1 == l2)"
 THIRTIES_OF_TWO_LISTS = "return l1 && l2", THIRTIES + " return l1 && l2"
+BY_SCORE = (
+    "if (next != 32 && visited[next])",
+    """int same = 0;
+    for (int j = 0; j < 4; j++) same |= board[horse[j]][0] == board[next][0];
+    if (next != 32 && same)""",
+)
 GREEDY = (
     "int next = board[now][dice[depth]];",
     """int next = board[now][dice[depth]], better = 0;
@@ -58,6 +69,7 @@ def test_right_program_is_not_accused(name):
         ("lists.c", ("ok = 1;", "ok = np != len[l];"), "exact-finish-refused", "refused"),
         ("lists.c", ("p1 <= 4", "p1 < 4"), "lanes-apart:inner-25", "blocked"),
         ("lists.c", ("if (l1 == l2) return", "return l1 == l2 && "), "lanes-apart-all", "blocked"),
+        ("table.c", BY_SCORE, "all-twins-block-self", "blocked"),
         ("lists.c", ANY_THIRTIES, "twins-block:ring-30", "blocked"),
         ("lists.c", THIRTIES_OF_TWO_LISTS, "thirties-block-across-lanes", "blocked"),
         ("lists.c", ("p1 <= 4", "p1 < 3"), "lanes-apart-on-two:inner-25:inner-30", "blocked"),
@@ -88,7 +100,8 @@ def test_one_mistake_is_named_with_the_move_that_matters(name, edit, mistake, re
 def test_unmodelled_or_double_mistake_is_exposed_and_not_diagnosed(edits, note):
     result = student("table.c", *edits)
     assert (result.verdict, result.diagnosis) == ("wrong", None)
-    assert [each.id for each in result.notes] == ["no-match", note]
+    report = text.render(outline(Findings(1, (result,)), Words("en")))
+    assert Words("en")("no-match") in report and Words("en")(note) in report
     assert result.runs <= 404 + BUDGET
 
 
@@ -117,6 +130,19 @@ def test_hypothesis_finds_a_fault_that_the_suite_lacks_and_it_is_shrunk():
     result = result_of("s.py:f", examples=100)
     assert (result.verdict, result.diagnosis) == ("wrong", None)
     assert result.lead.dice == (1,) * 9 + (2,)
+
+
+def test_solvers_meet_on_each_others_simplest_inputs_and_a_diagnosis_must_survive_that():
+    needs("gcc")
+    write("s.py", RIGHT + "def f(d): return right(d) + (d.count(1) == 9)")
+    source = (ROOT / "tests" / "students" / "table.c").read_text()
+    odd = "dfs(0, 0); answer += 2 * !memcmp(dice, (int[]){1, 1, 1, 1, 1, 1, 1, 1, 1, 2}, 40);"
+    write("one.c", source.replace(*TYPO))
+    write("two.c", "#include <string.h>\n" + source.replace(*TYPO).replace("dfs(0, 0);", odd))
+    assert result_of("two.c").diagnosis
+    findings = yutnori.check("s.py:f", "one.c", "two.c", seed=1)
+    assert [bool(each.diagnosis) for each in findings.solvers] == [False, True, False]
+    assert all(None not in row.answers for row in findings.side_by_side[:5])
 
 
 def test_shrinking_stays_within_its_budget():

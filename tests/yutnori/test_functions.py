@@ -62,6 +62,13 @@ def test_state_kept_between_calls_is_flaky(jobs):
     assert all(each.other_answer not in (None, each.actual) for each in result.discrepancies)
 
 
+def test_constant_answer_blames_no_rule_unless_it_is_a_stale_one():
+    result = result_of(lambda dice: 0)
+    assert (result.verdict, result.cause.id) == ("wrong", "always-the-same")
+    write("s.py", RIGHT + "memo = {}\ndef f(d): return memo.setdefault(len(d), right(d))")
+    assert result_of("s.py:f", jobs=1).verdict == "flaky"
+
+
 def test_same_seed_gives_the_same_findings_with_any_jobs(run):
     write("s.py", RIGHT + "def f(d): return right(d) + (d.count(1) == 9)")
     reports = []
@@ -117,6 +124,12 @@ def test_file_in_solvers_that_cannot_be_imported_fails_loudly(run, here, monkeyp
     assert "COMPILE-ERROR" in done.out and "no_such_module" in done.out
     write("broken.py", "def other(dice): return 0")
     assert run("check").status == 2
+
+
+@pytest.mark.parametrize("options", [{"jobs": "2"}, {"cases": [SAMPLE]}, {"time_limit": 0}])
+def test_check_refuses_a_wrong_option(options):
+    with pytest.raises(ValueError, match="it takes"):
+        yutnori.check("lanes", **options)
 
 
 @given(dice=yutnori.dice())

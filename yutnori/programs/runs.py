@@ -59,6 +59,7 @@ def fault_of(outcome: Outcome, limits: Limits) -> tuple[Fault, Message] | None:
 
 def failed(dice: Dice, outcome: Outcome, launch: Launch, fault: Fault, cause: Message) -> Run:
     shown = launch.restore(outcome.stdout if fault == "bad-output" else outcome.stderr).rstrip()
+    shown = re.sub(r"(?m)^ +at .*node:internal.*\n", "", shown)  # They would push out the error.
     output = _shorten(shown, head=4, tail=4 if fault == "bad-output" else 8)
     return Run(dice, None, outcome.seconds, fault, cause, output, outcome.unread)
 

@@ -36,10 +36,15 @@ def parse_python(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def words(text: str) -> set[str]:
-    """Everything in a script or a command line that could be a path."""
+def paths_in(text: str, folder: Path) -> list[Path]:
+    """What a script or a command line could mean by its words, also after a `cd`."""
+    text = os.path.expandvars(re.sub(r"(?<![\w/])~/", "$HOME/", text))
     quoted = re.findall(r'"([^"\n]+)"', text) + re.findall(r"'([^'\n]+)'", text)
-    return {*quoted, *re.findall(r"[\w./-]+", text)}
+    words = {word for word in (*quoted, *re.findall(r"[\w./-]+", text)) if word.strip("/.")}
+    folders = {folder, *(folder / word for word in words if os.path.isdir(folder / word))}
+    # "$HERE/a.py" leaves the word "/a.py".
+    paths = {base / each for base in folders for word in words for each in (word, word.lstrip("/"))}
+    return sorted(filter(os.path.exists, paths))
 
 
 def _module_files(root: Path, dotted: str) -> Iterator[Path]:
@@ -50,6 +55,7 @@ def _module_files(root: Path, dotted: str) -> Iterator[Path]:
 
 def _named_in_python(file: Path, text: str, roots: list[Path], generous: bool) -> Iterator[Path]:
     modules: list[str] = []
+    strings: set[str] = set()
     for node in ast.walk(parse_python(text)):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
@@ -62,12 +68,16 @@ def _named_in_python(file: Path, text: str, roots: list[Path], generous: bool) -
                 yield package / "__init__.py"
                 yield from (each for name in names for each in _module_files(package, name))
         elif generous and isinstance(node, ast.Constant) and isinstance(node.value, str):
-            # A string may name a module, a data file, or a folder that goes on sys.path.
-            modules += re.findall(r"^\w[\w.]*$", node.value)
-            for path in (base / node.value for base in (*roots, file.parent, Path.cwd())):
-                yield path
-                if os.path.isdir(path) and (folder := Path(os.path.abspath(path))) not in roots:
-                    roots.append(folder)
+            strings.add(node.value)
+    # A string may name a module, a data file, or a folder that holds either.
+    modules += [each for each in strings if re.fullmatch(r"\w[\w.]*", each)]
+    bases = [*roots, Path.cwd()]
+    for base in bases:
+        for path in (base / each for each in sorted(strings)):
+            yield path
+            if os.path.isdir(path) and (folder := Path(os.path.abspath(path))) not in bases:
+                bases.append(folder)
+                roots.append(folder)
     for name in modules:
         # On a judge, a neighbour called queue.py does not hide the standard library's.
         if generous or name.split(".")[0] not in sys.stdlib_module_names:
@@ -84,8 +94,7 @@ def _named(file: Path, text: str, roots: list[Path], generous: bool) -> Iterator
         for found in re.finditer(pattern, text, re.M):
             yield from (file.parent / (found[found.lastindex or 0] + end) for end in endings)
     if generous:
-        for word in words(re.sub(r"\A#!.*", "", text)):
-            yield from (file.parent / each for each in (word, word.lstrip("/")))
+        yield from paths_in(re.sub(r"\A#!.*", "", text), file.parent)
 
 
 def gather(paths: Iterable[Path], *, generous: bool = False) -> dict[str, bytes]:

@@ -28,13 +28,17 @@ class Workers:
     width: Callable[[], int]  # How many chunks run at once.
 
 
+def _not_from_copies(fault: Unbuildable) -> Problem:
+    lines = fault.output.strip().splitlines()
+    return Problem("copy-fails", detail=lines[-1] if lines else fault.cause)
+
+
 def set_up(subject: Subject) -> None:
     """Build a solver that has passed the check. Failing to is no verdict on it now."""
     try:
         subject.build()
     except Unbuildable as fault:
-        detail = (fault.output.strip().splitlines() or [""])[-1]
-        raise Problem("copy-fails", cause=fault.cause, detail=detail) from None
+        raise _not_from_copies(fault) from None
 
 
 def run_chunk(subject: Subject, chunk: range, expected: Sequence[int]) -> Report:
@@ -51,7 +55,7 @@ def run_chunk(subject: Subject, chunk: range, expected: Sequence[int]) -> Report
     except Problem as problem:
         return Report(problem=problem.message)
     except Unbuildable as fault:
-        return Report(problem=message("copy-fails", cause=fault.cause, detail=""))
+        return Report(problem=_not_from_copies(fault).message)
     return Report(slowest)
 
 

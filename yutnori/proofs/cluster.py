@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 
 from distributed import Client, Reschedule, Worker, WorkerPlugin, get_worker
+from distributed.comm.addressing import get_address_host_port
 
 from reports.words import Message, Problem, message
 from yutnori.programs.process import Cancelled
@@ -84,8 +85,11 @@ def _cluster_errors(address: str) -> Iterator[None]:
 
 @contextmanager
 def cluster_workers(recipe: Recipe, toolchain: str, address: str) -> Iterator[Workers]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    # Dask logs tracebacks for what we report in a line.
+    for logger in "distributed", "distributed.client":
+        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
     try:
+        get_address_host_port(address)  # A client with a malformed address hangs as it closes.
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise Problem("scheduler-unreachable", address=address, detail=str(error)) from None

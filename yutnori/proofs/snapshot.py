@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,31 +19,32 @@ def _is_tool(command: tuple[str, ...], cwd: str) -> bool:
     return not program.is_absolute() or (len(command) > 1 and installed)
 
 
-def _named_by(recipe: Recipe, state: Path) -> list[Path]:
-    named: list[str] = []
+def _named_by(recipe: Recipe, ours: Sequence[Path]) -> list[Path]:
+    """The files that a command's arguments name, and all those in the folders that they name."""
+    named: list[Path] = []
 
     def note(path: str) -> str:
-        named.append(path)
+        named.append(Path(path))
         return path
 
     for argument in recipe.command[_is_tool(recipe.command, recipe.cwd) :]:
         map_paths(argument, lambda each: each.startswith("/") and os.path.exists(each), note)
-        named += [word for word in sources.words(argument) if sources.is_plain_file(Path(word))]
-    files = []
-    for path in map(Path, named):
-        if path.is_absolute() and path.is_dir() and path != path.parent:
-            inside = [each for each in path.rglob("*") if not each.is_relative_to(state)]
-            files += [each for each in inside if "/." not in f"/{each.relative_to(path)}"]
-        elif path.is_absolute():
-            files.append(path)
-    return sorted(filter(sources.is_plain_file, files))
+        if not os.path.exists(argument):  # It may be a script, as after `sh -c`.
+            named += sources.paths_in(argument, Path(recipe.cwd))
+    for folder in [path for path in named if path.is_dir() and path != path.parent]:
+        named += [each for each in folder.rglob("*") if "/." not in f"/{each.relative_to(folder)}"]
+    theirs = (path for path in named if not any(map(path.is_relative_to, ours)))
+    return sorted(filter(sources.is_plain_file, theirs))
 
 
-def frozen(recipe: Recipe, state: Path) -> Recipe:
-    """The recipe with its files inside, so that an edit during the proof changes nothing."""
+def frozen(recipe: Recipe, ours: Sequence[Path]) -> Recipe:
+    """The recipe with its files inside, so that an edit during the proof changes nothing.
+
+    `ours` are the paths that the proof itself writes to, which are no part of the solver.
+    """
     if recipe.kind == "source":
         return recipe
-    paths = [Path(recipe.path)] if recipe.kind == "function" else _named_by(recipe, state)
+    paths = [Path(recipe.path)] if recipe.kind == "function" else _named_by(recipe, ours)
     return replace(recipe, files=sources.gather(paths, generous=True))
 
 

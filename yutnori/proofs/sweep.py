@@ -1,6 +1,7 @@
 """A proof: the ordinary check, and then every input that is not yet on record."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
 from importlib.util import find_spec
@@ -24,18 +25,26 @@ CHUNK_SECONDS = 2  # Long enough to hide the scheduling, short enough to lose.
 
 
 def prove(
-    request: Request, prefix: Dice, state: str | None, scheduler: str | None, progress: Progress
+    request: Request,
+    prefix: Dice,
+    state: str | None,
+    scheduler: str | None,
+    outputs: Sequence[Path],
+    progress: Progress,
 ) -> Findings:
     if len(request.solvers) != 1:
         raise Problem("prove-one", count=len(request.solvers))
+    if request.dice and prefix:
+        raise Problem("usage-conflict", what="--dice", other="--prefix")
     if request.dice:
         return request.check(progress)
     if scheduler is not None and not find_spec("distributed"):
         raise Problem("needs-dask")
-    folder = (Path(state) if state else checkpoints.default_folder()).absolute()
+    folder = Path(os.path.abspath(state or checkpoints.default_folder()))
     checkpoints.ensure_usable(folder)
     progress.tell(message("state-folder", path=str(folder)))
-    return request.check(progress, lambda trial: _sweep(trial, prefix, folder, scheduler))
+    ours = [folder, *(Path(os.path.abspath(each)) for each in outputs)]
+    return request.check(progress, lambda trial: _sweep(trial, prefix, folder, ours, scheduler))
 
 
 def _workers(
@@ -48,9 +57,11 @@ def _workers(
     return cluster_workers(recipe, toolchain, scheduler)
 
 
-def _sweep(trial: Trial, prefix: Dice, folder: Path, scheduler: str | None) -> None:
+def _sweep(
+    trial: Trial, prefix: Dice, folder: Path, ours: Sequence[Path], scheduler: str | None
+) -> None:
     trial.subject.rest()
-    recipe, toolchain = snapshot.frozen(trial.subject.recipe, folder), trial.subject.toolchain()
+    recipe, toolchain = snapshot.frozen(trial.subject.recipe, ours), trial.subject.toolchain()
     key = snapshot.key(recipe, toolchain)
     records = checkpoints.Checkpoints(folder, snapshot.identity(recipe), key)
     inputs, tell = beginning_with(prefix), trial.progress.tell

@@ -48,6 +48,11 @@ def test_crash_names_its_signal_and_shows_the_end_of_standard_error():
     assert (result.lead.cause.params, result.lead.output) == ({"name": "SIGSEGV"}, "going down")
 
 
+def test_crash_in_node_shows_its_error():
+    needs("node")
+    assert "TypeError" in on_sample("a.js", "let a = [];\nconsole.log(a[0][1]);").lead.output
+
+
 @pytest.mark.parametrize(
     ("name", "tool", "source"),
     [

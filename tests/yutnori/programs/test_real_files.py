@@ -155,6 +155,11 @@ def test_file_that_only_defines_solve_gets_a_suggestion():
     assert result.cause.params == {"solver": "mine.py:solve"}
 
 
+def test_main_that_is_never_called_gets_no_such_suggestion():
+    source = "def solve(dice): return 190\ndef main(): print(solve(input()))"
+    assert on_sample("mine.py", source).cause.id == "never-reads"
+
+
 def test_local_includes_and_imports_are_found_and_noted():
     needs("gcc")
     write("lib/base.h", "#define BASE 167")

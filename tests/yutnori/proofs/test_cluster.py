@@ -78,3 +78,10 @@ def test_unreachable_scheduler_is_an_error_not_a_verdict(run, monkeypatch):
         done = prove(run, BATCH, "3333", "--scheduler", f"127.0.0.1:{ours.getsockname()[1]}")
     assert (done.status, done.result["verdict"]) == (2, None)
     assert "cannot reach the Dask scheduler" in done.err
+
+
+def test_malformed_address_gets_no_traceback(here):
+    proof = start("prove", "transitions", "--scheduler", "no port", *QUICK)
+    _, err = proof.communicate()
+    assert proof.returncode == 2
+    assert err.splitlines()[-1].startswith("yutnori: cannot reach the Dask scheduler at no port")

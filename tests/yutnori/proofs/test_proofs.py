@@ -120,7 +120,9 @@ def test_format_1_record_counts_and_no_damaged_one_does(here):
 
 def key_of(solver, toolchain="1.0", **changes):
     (recipe,) = naming.recipes([solver], naming.Manner())
-    return snapshot.key(snapshot.frozen(replace(recipe, **changes), Path("/state")), toolchain)
+    return snapshot.key(
+        snapshot.frozen(replace(recipe, **changes), [Path("r.json").absolute()]), toolchain
+    )
 
 
 @pytest.mark.parametrize(
@@ -129,6 +131,9 @@ def key_of(solver, toolchain="1.0", **changes):
         ("a.c", {"a.c": '#include "x/b.h"', "x/b.h": '#include "../c.h"', "c.h": ""}),
         ("a.py", {"a.py": "from p import b", "p/b.py": "def f():\n from . import c", "p/c.py": ""}),
         ("a.py:f", {"a.py": "import b", "b.py": "open('data.txt')", "data.txt": ""}),
+        ("a.py:f", {"a.py": "HERE / 'x' / 'y' / 'd.json'", "x/y/d.json": ""}),
+        (naming.Command("sh -c 'cd $PWD/x && python -m a'"), {"x/a.py": ""}),
+        (naming.Command("sh run.sh"), {"run.sh": "cd x; python a.py", "x/a.py": ""}),
         ("a.js", {"a.js": "require('./b')", "b.js": ""}),
         ("a.rs", {"a.rs": "mod b;", "b.rs": ""}),
         (naming.Command("pypy3 a.py"), {"a.py": "import b", "b.py": ""}),
@@ -137,7 +142,8 @@ def key_of(solver, toolchain="1.0", **changes):
         (naming.Command("./a --table=t.bin"), {"a": "", "t.bin": ""}),
     ],
 )
-def test_key_changes_with_each_file_of_the_solver_and_no_other(solver, files):
+def test_key_changes_with_each_file_of_the_solver_and_no_other(solver, files, here, monkeypatch):
+    monkeypatch.setenv("PWD", str(here))
     for name, text in files.items():
         write(name, text)
     keys = [key_of(solver)]
@@ -147,6 +153,13 @@ def test_key_changes_with_each_file_of_the_solver_and_no_other(solver, files):
         write(name, text + "\n")
         keys.append(key_of(solver))
     assert len(set(keys)) == len(files) + 1
+
+
+def test_report_in_a_named_folder_does_not_restart_the_proof():
+    write("Main.class", "")
+    before = key_of(naming.Command("java -cp . Main"))
+    write("r.json", "{}")
+    assert key_of(naming.Command("java -cp . Main")) == before
 
 
 def test_key_changes_with_all_else_that_shapes_answers_and_is_stable():
