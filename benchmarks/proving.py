@@ -1,9 +1,10 @@
-"""The sweep of a proof against bare loops: python -m benchmarks.proving PROGRAM.cpp
+"""The sweep of a proof: python -m benchmarks.proving PROGRAM.cpp PROGRAM.py
 
-PROGRAM is a solution of ordinary speed that is right on the inputs that begin with 3 3 3.
-The sweep is timed alone, with its records: the check before it would stop a wrong program.
+Both are solutions of ordinary speed, wrong on few inputs if any. The sweep is timed alone, with
+its records, on chunks spread over all inputs: the check before it would stop a wrong program.
 """
 
+import random
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -22,7 +23,7 @@ from benchmarks.measuring import (
     show,
     timed,
 )
-from oracle.dice import Dice, beginning_with, dice_at
+from oracle.dice import INPUTS, Dice, dice_at
 from solvers import transitions
 from yutnori import naming
 from yutnori.programs.recipe import Recipe
@@ -33,7 +34,6 @@ from yutnori.proofs.sweep import run_chunks
 from yutnori.subject import Subject
 
 JOBS = 2
-START = beginning_with((3, 3, 3)).start
 
 
 def recipe_for(solver: str | Path) -> Recipe:
@@ -42,11 +42,33 @@ def recipe_for(solver: str | Path) -> Recipe:
     return recipe
 
 
-def sweep(workers: Workers, count: int, size: int) -> None:
+def spread(count: int, size: int) -> list[range]:
+    starts = random.Random(0).sample(range(0, INPUTS, size), count)
+    return [range(start, start + size) for start in starts]
+
+
+def inputs_of(chunks: list[range]) -> list[Dice]:
+    return [dice_at(index) for chunk in chunks for index in chunk]
+
+
+def sweep(workers: Workers, chunks: list[range]) -> None:
     with tempfile.TemporaryDirectory() as state:
         records = Checkpoints(Path(state), "solver", "key")
-        chunks = records.remaining(range(START, START + count), size)
-        assert run_chunks(chunks, workers, lambda chunk, _: records.add(chunk)) is None
+        failure = run_chunks(iter(chunks), workers, lambda chunk, _: records.add(chunk))
+    assert failure is None, failure
+
+
+def cost(source: Path, seconds: float, chunks: list[range]) -> list[str]:
+    each = seconds * JOBS / len(chunks)
+    hours = each * INPUTS / len(chunks[0]) / 3600
+    what = f"{source.name}: a chunk of {len(chunks[0])} on a core; so all inputs"
+    return [what, "", f"{each:.2f} s; {hours:.0f} core-hours"]
+
+
+def of_script(source: Path) -> list[str]:
+    chunks = spread(8, 125)
+    with local_workers(recipe_for(source), JOBS) as local:
+        return cost(source, timed({"": partial(sweep, local, chunks)}, rounds=1)[""], chunks)
 
 
 def call_each(inputs: list[Dice]) -> None:
@@ -55,7 +77,7 @@ def call_each(inputs: list[Dice]) -> None:
 
 
 def of_program(source: Path, folder: Path) -> list[list[str]]:
-    recipe, program, count = recipe_for(source), compiled(source, folder), 1000
+    recipe, program, chunks = recipe_for(source), compiled(source, folder), spread(16, 125)
     with closing(Subject(recipe)) as subject:
         toolchain = subject.toolchain()
     with (
@@ -65,33 +87,29 @@ def of_program(source: Path, folder: Path) -> list[list[str]]:
         cluster_workers(recipe, toolchain, cluster.scheduler_address) as remote,
         local_workers(recipe, JOBS) as local,
     ):
-        sweep(remote, 100, 10)  # Each worker builds.
-        inputs = [dice_at(START + i) for i in range(count)]
+        sweep(remote, spread(10, 5))  # Each worker builds.
         seconds = timed(
             {
-                "bare": partial(bare_loop, [program], inputs, JOBS),
-                "local": partial(sweep, local, count, 125),
-                "dask": partial(sweep, remote, count, 125),
+                "bare": partial(bare_loop, [program], inputs_of(chunks), JOBS),
+                "local": partial(sweep, local, chunks),
+                "dask": partial(sweep, remote, chunks),
             }
         )
     return [
-        [
-            f"{source.name}: core time per input",
-            "",
-            f"{seconds['local'] * JOBS / count * 1e3:.1f} ms",
-        ],
+        cost(source, seconds["local"], chunks),
         [f"{source.name}, against a bare loop", "90%", f"{seconds['bare'] / seconds['local']:.0%}"],
         ["Dask workers against local jobs", "85%", f"{seconds['local'] / seconds['dask']:.0%}"],
     ]
 
 
 def of_function() -> list[str]:
-    inputs = [dice_at(START + i) for i in range(12_500)]
+    chunks = spread(40, 625)
+    inputs = inputs_of(chunks)
     with ProcessPoolExecutor(JOBS) as pool, local_workers(recipe_for("transitions"), JOBS) as local:
         seconds = timed(
             {
                 "bare": lambda: list(pool.map(call_each, [inputs[i::JOBS] for i in range(JOBS)])),
-                "local": partial(sweep, local, len(inputs), 625),
+                "local": partial(sweep, local, chunks),
             }
         )
     return ["`transitions`, against loops", "90%", f"{seconds['bare'] / seconds['local']:.0%}"]
@@ -113,5 +131,5 @@ def memory(folder: Path) -> list[str]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        function = of_function()
-        show([*of_program(Path(sys.argv[1]), Path(scratch)), function, memory(Path(scratch))])
+        rows = [of_function(), *of_program(Path(sys.argv[1]), Path(scratch))]
+        show([*rows, of_script(Path(sys.argv[2])), memory(Path(scratch))])

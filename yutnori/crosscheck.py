@@ -150,12 +150,12 @@ def _examine(trial: Trial, plan: Plan, sweep: Callable[[Trial], None] | None) ->
 def _explain(trial: Trial, plan: Plan) -> None:
     trial.cause, trial.diagnosis, trial.notes = hints.cause_of(trial), None, []
     # What a program makes of a file that is not there may differ from run to run.
-    if plan.only or (trial.cause and trial.cause.id == "reads-a-file"):
+    if plan.only or trial.reads_a_file:
         return
     _run_again(trial)
     if trial.other_answers:
         trial.cause, trial.notes = None, [message("flaky")]
-    if trial.other_answers or trial.faults or trial.cause:
+    if trial.other_answers or trial.faults:
         return
     trial.diagnosis = diagnose(trial, plan.seed)
     if trial.diagnosis:

@@ -41,6 +41,11 @@ class Trial:
         broken = self.unbuildable or self.problem or self.other_answers
         return bool(broken or self.faults >= MOST_FAULTS)
 
+    @property
+    def reads_a_file(self) -> bool:
+        """It never saw the dice, so its answers tell nothing of its rules."""
+        return bool(self.cause and self.cause.id == "reads-a-file")
+
     def ask(self, inputs: Iterable[Dice]) -> None:
         """Run those inputs that were not run before, unless the solver has been stopped."""
         new = [dice for dice in dict.fromkeys(inputs) if dice not in self.runs]
@@ -111,7 +116,7 @@ class Trial:
             time_limit=recipe.limits.seconds,
             sweep=self.sweep,
         )
-        return result if self.cause else with_play(result)
+        return result if self.reads_a_file else with_play(result)
 
     def _verdict(self) -> Verdict | None:
         if self.other_answers:

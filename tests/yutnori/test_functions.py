@@ -62,7 +62,7 @@ def test_state_kept_between_calls_is_flaky(jobs):
     assert all(each.other_answer not in (None, each.actual) for each in result.discrepancies)
 
 
-def test_constant_answer_blames_no_rule_unless_it_is_a_stale_one():
+def test_constant_answer_is_pointed_out_unless_it_is_a_stale_one():
     result = result_of(lambda dice: 0)
     assert (result.verdict, result.cause.id) == ("wrong", "always-the-same")
     write("s.py", RIGHT + "memo = {}\ndef f(d): return memo.setdefault(len(d), right(d))")
