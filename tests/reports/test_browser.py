@@ -1,11 +1,13 @@
+import os
 import shutil
+import struct
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from reports import files, stored
 from reports.words import Words
-from tests.helpers import REPORT, needs
+from tests.helpers import REPORT, ROOT, needs
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -58,3 +60,15 @@ def test_without_javascript_the_moves_are_a_table(browser, tmp_path):
     section = page.locator(".plays").first
     assert not section.locator(".forward").is_visible()
     assert "stays (finish) <<" in section.locator("tbody tr").nth(5).inner_text()
+
+
+def test_readme_picture_has_the_size_of_todays_boards(browser, tmp_path):
+    """With YUTNORI_REDRAW=1, this takes the picture anew."""
+    page, _ = opened(browser, tmp_path, viewport={"width": 1000, "height": 900})
+    page.locator(".jump").click()
+    picture = ROOT / "docs" / "report.png"
+    shot = page.locator(".stepper").screenshot(
+        path=picture if os.getenv("YUTNORI_REDRAW") else None
+    )
+    sizes = [struct.unpack(">II", png[16:24]) for png in (shot, picture.read_bytes())]
+    assert sizes[0] == pytest.approx(sizes[1], rel=0.05)  # Fonts differ between machines.

@@ -81,6 +81,7 @@ def test_killed_proof_resumes_without_repeating_a_chunk(run, tmp_path, monkeypat
 
 
 def test_two_proofs_share_a_state_folder(run):
+    needs("gcc")
     other = start("prove", BATCH, "--batch", "--prefix", "444", "--examples", 0, "--state", "state")
     assert prove(run, BATCH, "444").status == 0
     other.communicate()
