@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-IN_CHECKOUT = (Path(__file__).parent.parent / "tests" / "test_crosscheck.py").exists()
+CHECKOUT = Path(__file__).parent.parent
+IN_CHECKOUT = (CHECKOUT / "tests" / "test_crosscheck.py").exists()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -18,6 +19,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         add("--examples", type=int, default=100, help="inputs drawn by Hypothesis, per solver")
         add("--seed", type=int, default=0, help="the seed from which each shard's is derived")
         add("--discrepancy-report", action="append", default=[], help="a .json, .md or .html file")
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    # The same confusion makes pytest keep its cache beside the user's solver or report.
+    ours = {"--solver", "--discrepancy-report"} & set(args)
+    if IN_CHECKOUT and ours and early_config.rootpath != CHECKOUT:
+        for plugin in "cacheprovider", "stepwise":
+            early_config.pluginmanager.set_blocked(plugin)
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -23,12 +23,14 @@ def test_dropped_in_solver_fails_pytest_and_is_in_the_merged_report(here, tmp_pa
     outside = write(tmp_path / "outside" / "crashes.py", "raise SystemExit(3)")
     options = ["--solver", outside, "--examples", "2", "--discrepancy-report", "r.json"]
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-n2", "tests/test_crosscheck.py", *options],
+        [sys.executable, "-m", "pytest", "-n2", "-k", "test_solver_agrees", *options],
         env=os.environ | {"PYTHONPATH": str(here), "TMPDIR": str(tmp_path)},
         capture_output=True,
         text=True,
     )
     assert done.returncode == 1, done.stdout + done.stderr
+    assert list(outside.parent.iterdir()) == [outside]
+    assert not (tmp_path / ".pytest_cache").exists()
     report = json.loads((here / "r.json").read_text())
     verdicts = {each["name"]: each["verdict"] for each in report["solvers"]}
     assert verdicts == {"mine": "wrong", "transitions": "agrees", "crashes.py": "crash"}

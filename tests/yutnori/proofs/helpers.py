@@ -31,4 +31,4 @@ def with_needle(dice):
 def slowly():
     needs("gcc")
     source = "#include <unistd.h>\n" + BATCH.read_text()
-    return write("slow.c", source.replace("best = 0;", "best = 0; if (dice[9] == 1) usleep(300);"))
+    return write("slow.c", source.replace("best = 0;", "best = 0; if (dice[9] == 1) usleep(700);"))
