@@ -15,8 +15,8 @@ from pathlib import Path
 
 from benchmarks.measuring import BATCH_EXAMPLE, BIN, bare_loop, compiled, show, timed, uniform
 from oracle import suite
-from oracle.dice import SAMPLES, index_of
-from oracle.table import right_answers
+from oracle.dice import SAMPLES
+from oracle.table import right_answer
 from yutnori.case_files import export
 
 
@@ -39,7 +39,7 @@ def rates(program: Path, extra: int, env: dict[str, str]) -> dict[str, float]:
     """Runs per second on the samples, the suite and some more inputs."""
     inputs = [*SAMPLES, *suite.load().inputs, *uniform(extra)]
     cases, report = program.with_suffix(".cases"), program.with_suffix(".json")
-    export({dice: int(right_answers()[index_of(dice)]) for dice in inputs}, cases)
+    export({dice: right_answer(dice) for dice in inputs}, cases)
     jobs: dict[str, Callable[[], object]] = {}
     for count in 1, 2:
         options = "--cases", str(cases), "--examples=0", f"--jobs={count}"

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.arrays import Indexes, Moves, Table
-from oracle.dice import FACES, LENGTH, Dice, dice_at
+from oracle.dice import FACES, LENGTH, Dice, dice_at, index_of
 from oracle.rules import RULES, Rules
 
 STUCK = -10_000  # The value of a play that cannot go on: no ten scores lift it above zero.
@@ -59,6 +59,10 @@ def right_answers() -> Table:
     table = all_answers(RULES)
     table.flags.writeable = False
     return table
+
+
+def right_answer(dice: Dice) -> int:
+    return int(right_answers()[index_of(dice)])
 
 
 def simplest(chosen: NDArray[np.bool_]) -> Dice:

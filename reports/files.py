@@ -11,7 +11,7 @@ from pathlib import Path
 from reports import markdown, stored
 from reports.findings import Findings
 from reports.outline import outline
-from reports.words import Problem, Words, reason
+from reports.words import Problem, Words, os_errors_as
 
 
 def _html(findings: Findings, say: Words) -> str:
@@ -32,7 +32,7 @@ def _beside(path: Path) -> Iterator[tuple[Path, Path]]:
     """The real target, and a new empty file in its folder."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".yutnori-{secrets.token_hex(8)}")
-    try:
+    with os_errors_as("cannot-write", path=str(path)):
         if target.is_dir():
             raise OSError(errno.EISDIR, "")
         if target.exists() and not os.access(target, os.W_OK):
@@ -42,8 +42,6 @@ def _beside(path: Path) -> Iterator[tuple[Path, Path]]:
             yield target, draft
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise Problem("cannot-write", path=str(path), reason=reason(error)) from None
 
 
 def ensure_writable(path: Path) -> None:

@@ -4,6 +4,8 @@ import errno
 import string
 import tomllib
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -41,6 +43,15 @@ def reason(error: OSError) -> Param:
     name = errno.errorcode.get(error.errno or 0, "")
     id = f"os-{name.lower()}"
     return message(id) if id in catalogue("errors.toml") else error.strerror or str(error)
+
+
+@contextmanager
+def os_errors_as(id: str, /, **params: Param) -> Iterator[None]:
+    """Raise an OSError as this problem, with the system's `reason` among its parameters."""
+    try:
+        yield
+    except OSError as error:
+        raise Problem(id, **params, reason=reason(error)) from None
 
 
 @cache

@@ -12,7 +12,6 @@ from reports.words import LANGUAGES, Problem, Words
 
 # argparse words its own errors, in English only.
 _ERRORS = {
-    "usage-unknown": r"unrecognized arguments: (?P<what>.*)",
     "usage-required": r"the following arguments are required: (?P<what>.*)",
     "usage-value": r"argument (?P<what>\S+): expected one argument",
     "usage-number": r"argument (?P<what>\S+): invalid \w+ value: (?P<value>.*)",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from oracle.dice import Dice, spell
-from reports.words import Message, Problem, message, reason
+from reports.words import Message, Problem, message, os_errors_as, reason
 from yutnori.case_text import Case, read_answer, read_cases
 from yutnori.encoding import decode
 
@@ -96,7 +96,7 @@ def export(cases: Mapping[Dice, int], folder: Path) -> None:
     for number, (dice, answer) in enumerate(cases.items(), 1):
         files[folder / f"suite-{number:03}.in"] = f"{spell(dice)}\n".encode()
         files[folder / f"suite-{number:03}.out"] = f"{answer}\n".encode()
-    try:
+    with os_errors_as("cannot-write", path=str(folder)):
         new = [path for path in files if not (path.exists() or path.is_symlink())]
         for path in sorted(files.keys() - new):
             if not path.is_file() or path.read_bytes() != files[path]:
@@ -105,5 +105,3 @@ def export(cases: Mapping[Dice, int], folder: Path) -> None:
         for path in new:
             with path.open("xb") as file:
                 file.write(files[path])
-    except OSError as error:
-        raise Problem("cannot-write", path=str(folder), reason=reason(error)) from None

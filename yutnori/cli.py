@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oracle.dice import Dice, index_of, spell
+from oracle.dice import spell
 from reports.words import Message, Problem, Words, message, reason
 from yutnori import arguments, case_text
 
@@ -68,7 +68,7 @@ def _request(options: Namespace) -> "Request":
         examples=options.examples,
         seed=options.seed,
         jobs=options.jobs,
-        dice=None if options.dice is None else case_text.read_one(options.dice, "", []).dice,
+        dice=None if options.dice is None else case_text.checked(options.dice),
         cases=options.cases,
         time_limit=options.time_limit,
         memory_limit=options.memory_limit,
@@ -144,22 +144,19 @@ def mistakes(options: Namespace, say: Words) -> int:
 def suite(options: Namespace, say: Words) -> int:
     from oracle.grading import exposed
     from oracle.suite import cover, load
-    from oracle.table import right_answers
+    from oracle.table import right_answer
     from reports import listings
     from yutnori import case_files
     from yutnori.progress import Progress
 
-    def expected(dice: Dice) -> int:
-        return int(right_answers()[index_of(dice)])
-
     data = load()
-    cases = {dice: expected(dice) for dice in data.inputs}
+    cases = {dice: right_answer(dice) for dice in data.inputs}
     if options.export is not None:
         case_files.export(cases, Path(options.export))
         print(say("exported", count=len(cases), path=options.export))
     elif options.grade is not None:
         warnings: list[Message] = []
-        inputs = case_files.load(Path(options.grade), expected, warnings)
+        inputs = case_files.load(Path(options.grade), right_answer, warnings)
         _warn(warnings, say)
         missed = []
         with Progress(say).bar(options.grade, len(data.behaviours)) as advance:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from oracle import suite
-from oracle.dice import SAMPLES, Dice, index_of, simplicity
+from oracle.dice import SAMPLES, Dice, simplicity
 from oracle.search import best_score
-from oracle.table import right_answers
+from oracle.table import right_answer
 from reports.findings import Findings, Result
 from reports.outline import SIMPLEST
 from reports.words import Problem, message
@@ -65,7 +65,7 @@ class Plan:
         return [dice for shard, count in counts.items() for dice in draw(count, self.seed, shard)]
 
     def expected(self, dice: Dice) -> int:
-        return best_score(dice) if self.only else int(right_answers()[index_of(dice)])
+        return best_score(dice) if self.only else right_answer(dice)
 
 
 def cross_check(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from reports.findings import Result
-from reports.words import Problem, reason
+from reports.words import Problem, os_errors_as
 from yutnori.programs import sources
 from yutnori.programs.languages import LANGUAGES, OTHER, language_of
 from yutnori.programs.process import Limits
@@ -113,10 +113,8 @@ def _existing(file: str) -> Path:
         raise Problem("solver-is-folder", path=file)
     if not os.path.isfile(file):
         raise Problem("solver-missing", path=file, names=", ".join(built_in()))
-    try:
+    with os_errors_as("cannot-read", path=file):
         open(file, "rb").close()
-    except OSError as error:
-        raise Problem("cannot-read", path=file, reason=reason(error)) from None
     return Path(os.path.abspath(file))
 
 

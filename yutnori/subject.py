@@ -2,11 +2,11 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from threading import Event
 
 from oracle.dice import Dice
-from reports.words import Problem, reason
+from reports.words import os_errors_as
 from yutnori.programs import building, runners
 from yutnori.programs.recipe import Recipe
 from yutnori.programs.runs import Run
@@ -15,33 +15,25 @@ from yutnori.programs.workspace import Workspace
 MOST_FAULTS = 3
 
 
-@contextmanager
-def _system_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Problem("cannot-run", reason=reason(error)) from None
-
-
 class Subject:
     launch = building.Launch(())  # Until it is built.
 
     def __init__(self, recipe: Recipe, parent_folder: str | None = None) -> None:
         self.recipe, self.stop = recipe, Event()
-        with _system_errors():
+        with os_errors_as("cannot-run"):
             self.workspace = Workspace(parent_folder)
         self._idle: list[runners.Program] = []
 
     def build(self) -> None:
         """Raises Unbuildable where the solver is at fault, and Problem where it is not."""
-        with _system_errors():
+        with os_errors_as("cannot-run"):
             self.launch = building.build(self.recipe, self.workspace, self.stop)
             runner = self._new_runner()
             runner.prepare(self.stop)
         self._idle.append(runner)
 
     def toolchain(self) -> str:
-        with _system_errors():
+        with os_errors_as("cannot-run"):
             return building.toolchain(self.recipe, self.workspace, self.stop)
 
     def run(self, inputs: Sequence[Dice], jobs: int) -> Generator[Run, None, None]:
@@ -69,7 +61,7 @@ class Subject:
         self, inputs: Sequence[Dice], stop: Event, *, fresh: bool = False
     ) -> Generator[Run, None, None]:
         """Runs on one worker: one that was used before if there is any, unless `fresh`."""
-        with _system_errors():
+        with os_errors_as("cannot-run"):
             try:
                 runner = self._new_runner() if fresh else self._idle.pop()
             except IndexError:

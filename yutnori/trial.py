@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 
-from oracle.dice import Dice, simplicity, spell
+from oracle.dice import INPUTS, Dice, simplicity, spell
 from oracle.search import best_play
 from reports.findings import Diagnosis, Discrepancy, Result, Sweep, Verdict
 from reports.words import Message, message
@@ -32,7 +32,6 @@ class Trial:
         self.sweep: Sweep | None = None
         self.swept = 0  # Inputs that the sweep ran and that are not in `runs`.
         self.slowest: float | None = None
-        self.proved = False
         self.finished = False
 
     @property
@@ -40,6 +39,10 @@ class Trial:
         """More runs would tell nothing more."""
         broken = self.unbuildable or self.problem or self.other_answers
         return bool(broken or self.faults >= MOST_FAULTS)
+
+    @property
+    def proved(self) -> bool:
+        return bool(self.sweep and self.sweep.covered == INPUTS)
 
     @property
     def reads_a_file(self) -> bool:

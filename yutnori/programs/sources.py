@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from reports.words import Problem, reason
+from reports.words import Problem, os_errors_as
 from yutnori.encoding import decode_source
 
 SIZE_LIMIT = 64 << 20
@@ -112,13 +112,11 @@ def gather(paths: Iterable[Path], *, generous: bool = False) -> dict[str, bytes]
         if str(file) in files:
             continue
         roots += [each for each in (file.parent, package_root(file.parent)) if each not in roots]
-        try:
+        with os_errors_as("cannot-read", path=str(file)):
             size += file.stat().st_size
             if size > SIZE_LIMIT:
                 raise Problem("sources-too-large", path=str(file), limit=SIZE_LIMIT >> 20)
             files[str(file)] = content = file.read_bytes()
-        except OSError as error:
-            raise Problem("cannot-read", path=str(file), reason=reason(error)) from None
         text = decode_source(content)
         if "\0" not in text:
             named = set(_named(file, text, roots, generous))

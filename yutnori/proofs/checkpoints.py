@@ -10,13 +10,13 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
 
 from oracle.dice import INPUTS
-from reports.words import Problem, reason
+from reports.words import os_errors_as
 
 FORMAT = 1
 
@@ -26,12 +26,8 @@ def default_folder() -> Path:
     return Path(base, "yutnori")
 
 
-@contextmanager
-def _using(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Problem("state-unusable", path=str(folder), reason=reason(error)) from None
+def _using(folder: Path) -> AbstractContextManager[None]:
+    return os_errors_as("state-unusable", path=str(folder))
 
 
 def ensure_usable(folder: Path) -> None:

@@ -99,7 +99,6 @@ def _sweep(
         trial.sweep = Sweep(prefix, covered, resumed)
         twice = sum(i in inputs and bool(records.done[i]) for i in map(index_of, trial.runs))
         trial.swept = covered - twice
-    trial.proved = covered == INPUTS
 
 
 def run_chunks(
