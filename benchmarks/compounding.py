@@ -4,7 +4,8 @@ Each is two or three parts of one sort, or of mixed sorts. The suite was built f
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from tabulate import tabulate
@@ -13,27 +14,27 @@ from benchmarks.measuring import share, uniform
 from oracle import atoms, suite
 from oracle.board import NEXT, NUMBERED, SQUARES
 from oracle.dice import FACES, SAMPLES, index_of
-from oracle.mistakes import rules_for
+from oracle.mistakes import Mistake, rules_for
 from oracle.table import all_answers, right_answers
 
 COUNT = 500
 MISSED = list(atoms.missed_blocks())
 
 
-def _entry(chance: random.Random) -> str:
-    return f"{chance.choice(list(NEXT))}:{chance.choice(FACES)}"
+def _entry(name: str, squares: Sequence[str], chance: random.Random) -> Mistake:
+    return Mistake(name, (chance.choice(list(NEXT)), chance.choice(FACES), chance.choice(squares)))
 
 
-def _in_one_lane(chance: random.Random) -> str:
-    _, origin, die, _ = chance.choice([each for each in MISSED if "@ring-" in each]).split(":")
-    return f"entry-blocked:{origin}:{die}:{chance.choice(MISSED).split(':')[-1]}"
+def _in_one_lane(chance: random.Random) -> Mistake:
+    origin, die, _ = chance.choice([each for each in MISSED if "@ring-" in each.id]).params
+    return Mistake("entry-blocked", (origin, die, chance.choice(MISSED).params[-1]))
 
 
-PARTS: dict[str, Callable[[random.Random], str]] = {
-    "false blocks": lambda chance: f"entry-blocked:{_entry(chance)}:{chance.choice(NUMBERED)}",
+PARTS: dict[str, Callable[[random.Random], Mistake]] = {
+    "false blocks": partial(_entry, "entry-blocked", NUMBERED),
     "false blocks in one lane": _in_one_lane,
     "missed blocks": lambda chance: chance.choice(MISSED),
-    "table entries": lambda chance: f"entry-leads:{_entry(chance)}:{chance.choice(SQUARES)}",
+    "table entries": partial(_entry, "entry-leads", SQUARES),
 }
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.measuring import BIN, argument, cpu_seconds, peak_megabytes, show, uniform
 from benchmarks.slipping import PROGRAMS, cases, text_with
@@ -38,10 +39,9 @@ def clocked(argv: Sequence[str | Path]) -> tuple[float, float, float]:
 
 def main(java: Path, folder: Path) -> None:
     options = Options(cases=suite.load().core, only_cases=True)
-    cold, warm = (
-        cpu_seconds(partial(crosscheck.check, [java], options, warm=each))[1]
-        for each in (False, True)
-    )
+    _, warm = cpu_seconds(partial(crosscheck.check, [java], options))
+    with patch("yutnori.running.runner.can_share", return_value=False):
+        _, cold = cpu_seconds(partial(crosscheck.check, [java], options))
     mixed = a_class(folder / "mixed", 20, [each.name for each in PROGRAMS.iterdir()])
     (first, cpu, _), (again, *_) = clocked(mixed), clocked(mixed)
     few, many = (clocked(a_class(folder / str(size), size, ["table.c"])) for size in (20, 200))

@@ -5,7 +5,7 @@ So each partial fit that is left is false, and shows what the threshold must kee
 """
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,17 @@ from unittest.mock import patch
 import yutnori
 from benchmarks.measuring import share, show
 from benchmarks.slipping import Slip, cases, written
-from oracle.mistakes import kind_of
-from yutnori.explaining import candidates, known, rules
+from oracle.mistakes import Mistake
+from yutnori.explaining import answers, fitting, known, rules
 
 BUDGET = 6
 
 
-def withheld(slip: Slip, source: Callable[..., list[str]]) -> Callable[..., list[str]]:
+def withheld(slip: Slip, source: Callable[..., Iterable[Mistake]]) -> Callable[..., list[Mistake]]:
     kinds = {each.split()[0] for each in slip.true}
 
-    def rest(*arguments: Any) -> list[str]:
-        return [id for id in source(*arguments) if kind_of(id) not in kinds]
+    def rest(*arguments: Any) -> list[Mistake]:
+        return [each for each in source(*arguments) if each.kind not in kinds]
 
     return rest
 
@@ -35,9 +35,9 @@ def main(folder: Path) -> None:
         if not slip.program.endswith((".c", ".cpp")):
             continue
         with ExitStack() as stack:
-            for name in "usual", "unusual", "atoms":
-                rest = withheld(slip, getattr(candidates, name))
-                stack.enter_context(patch.object(candidates, name, rest))
+            fitting.usual()
+            for owner, name in (fitting, "usual"), (fitting, "listed"), (answers, "false_blocks"):
+                stack.enter_context(patch.object(owner, name, withheld(slip, getattr(owner, name))))
             stack.enter_context(patch.object(known, "fitting", lambda _: []))
             stack.enter_context(patch.object(rules, "PARTIAL", 0))
             (result,) = yutnori.check(written((slip,), folder), seed=0, budget=BUDGET).solvers

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import yutnori
 from oracle import suite
-from oracle.mistakes import kind_of, squares_of
+from oracle.mistakes import Mistake
 
 HERE = Path(__file__).parent
 PROGRAMS = HERE / "programs"
@@ -27,9 +27,10 @@ class Slip:
     says: str
     true: list[str]  # Each true account of it: a kind, and then the squares if they matter.
 
-    def is_named_by(self, mistake: str) -> bool:
+    def is_named_by(self, id: str) -> bool:
+        mistake = Mistake.parse(id)
         return any(
-            kind == kind_of(mistake) and (not squares or set(squares) & set(squares_of(mistake)))
+            kind == mistake.kind and (not squares or set(squares) & set(mistake.squares))
             for kind, *squares in map(str.split, self.true)
         )
 
@@ -51,11 +52,12 @@ def cases(which: str, pairs: int) -> Iterator[tuple[Slip, ...]]:
     own = [[each for each in slips if each.program == name] for name in names]
     yield from ((slip,) for each in own for slip in each)
     for each in own:
-        yield from random.Random(0).sample(list(filter(text_with, combinations(each, 2))), pairs)
+        both = list(filter(text_with, combinations(each, 2)))
+        yield from random.Random(0).sample(both, min(pairs, len(both)))
 
 
 def written(slips: tuple[Slip, ...], folder: Path) -> Path:
-    path = folder / slips[0].program
+    path = folder / Path(slips[0].program).name
     path.write_text(text_with(slips) or "")
     return path
 

@@ -15,6 +15,7 @@ class Moves:
     """A position is a key: its sorted squares as the digits of one number. The first one is 0."""
 
     def __init__(self, rules: Rules) -> None:
+        rules.ensure_every_play_is_tried()
         self.squares = squares = list(
             dict.fromkeys([START, *(square for square, _ in rules.options)])
         )

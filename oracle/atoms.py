@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from oracle.arrays import Indexes, Moves
+from oracle.arrays import Indexes, Moves, Table
 from oracle.board import SHARED, copies, real
 from oracle.compiled import answers
 from oracle.dice import FACES, INPUTS, LENGTH, Dice, dice_at, index_of
-from oracle.mistakes import rules_for
+from oracle.mistakes import Mistake, rules_for
 from oracle.rules import LANED, RULES
 from oracle.table import all_answers, backwards, layers, right_answers
 
@@ -29,26 +29,34 @@ class BestPlays:
         self.moves, self.layers = Moves(RULES), list(layers(RULES))
         self.values = list(backwards(self.layers))[::-1]
 
-    def exposed(self, indexes: Indexes) -> tuple[Indexes, Indexes]:
-        """Pairs of an input's place in `indexes` and the number of a false block it exposes."""
-        owners = np.arange(len(indexes))
-        at, atoms = np.zeros_like(owners), np.zeros((len(owners), 0), np.int16)
+    def _best_plays(self, indexes: Indexes) -> tuple[Indexes, Table]:
+        """By best play: its input's place in `indexes`, and the atoms that its moves make."""
+        inputs = np.arange(len(indexes))
+        positions, atoms = np.zeros_like(inputs), np.zeros((len(inputs), 0), np.int16)
         for turn, layer in enumerate(self.layers):
-            left = indexes[owners] % 5 ** (LENGTH - turn)
-            die, later = np.divmod(left, 5 ** (LENGTH - turn - 1))
-            rows = layer.rows[:, at, die]
-            totals = self.values[turn + 1][rows, later] + layer.scores[:, at, die]
-            piece, play = np.nonzero(totals == self.values[turn][at, left])
-            squares = np.stack(self.moves.pieces(layer.positions))[:, at[play]]
-            first, *others = (squares[(piece + i) % 4, np.arange(len(play))] for i in range(4))
-            made = [(first * len(FACES) + die[play]) * 64 + other for other in others]
+            dice_left = indexes[inputs] % 5 ** (LENGTH - turn)
+            die, dice_after = np.divmod(dice_left, 5 ** (LENGTH - turn - 1))
+            following = layer.rows[:, positions, die]
+            totals = self.values[turn + 1][following, dice_after] + layer.scores[:, positions, die]
+            # Each play goes on with every piece whose move keeps the best total in reach.
+            piece, play = np.nonzero(totals == self.values[turn][positions, dice_left])
+            squares = np.stack(self.moves.pieces(layer.positions))[:, positions[play]]
+            origin, *others = (squares[(piece + i) % 4, np.arange(len(play))] for i in range(4))
+            made = [(origin * len(FACES) + die[play]) * 64 + other for other in others]
             atoms = np.column_stack([atoms[play], *made]).astype(np.int16)
-            owners, at = owners[play], rows[piece, play]
+            inputs, positions = inputs[play], following[piece, play]
+        return inputs, atoms
+
+    def exposed(self, indexes: Indexes) -> tuple[Indexes, Indexes]:
+        """Pairs of an input's place in `indexes` and an atom that all its best plays make."""
+        inputs, atoms = self._best_plays(indexes)
         atoms.sort(axis=1)
-        once = np.diff(atoms, axis=1, prepend=-1) != 0
-        keys, plays = np.unique((owners[:, None] * SPAN + atoms)[once], return_counts=True)
-        owner, atom = np.divmod(keys[plays == np.bincount(owners)[keys // SPAN]], SPAN)
-        return owner, atom
+        first_in_its_play = np.diff(atoms, axis=1, prepend=-1) != 0
+        pairs = (inputs[:, None] * SPAN + atoms)[first_in_its_play]
+        pairs, plays_with_it = np.unique(pairs, return_counts=True)
+        place, atom = np.divmod(pairs, SPAN)
+        in_all = plays_with_it == np.bincount(inputs)[place]
+        return place[in_all], atom[in_all]
 
     def false_blocks(self, indexes: Sequence[int]) -> list[set[int]]:
         """For each input, those that it exposes."""
@@ -58,15 +66,14 @@ class BestPlays:
             found[owner].add(atom)
         return found
 
-    def name(self, atom: int) -> str:
+    def mistake(self, atom: int) -> Mistake:
         move, standing = divmod(atom, 64)
         origin, die = divmod(move, len(FACES))
-        return (
-            f"entry-blocked:{self.moves.squares[origin]}:{die + 1}:{self.moves.squares[standing]}"
-        )
+        squares = self.moves.squares
+        return Mistake("entry-blocked", (squares[origin], die + 1, squares[standing]))
 
 
-def missed_blocks() -> Iterator[str]:
+def missed_blocks() -> Iterator[Mistake]:
     def exactly(square: str) -> str:
         return f"{square}@ring" if square == SHARED[-1] else square
 
@@ -74,7 +81,7 @@ def missed_blocks() -> Iterator[str]:
     for (origin, die), options in LANED.options.items():
         if options and options[0].blockers and origin not in unreachable:
             for standing in sorted(copies(real(options[0].to)).difference(unreachable)):
-                yield f"entry-misses:{exactly(origin)}:{die}:{exactly(standing)}"
+                yield Mistake("entry-misses", (exactly(origin), die, exactly(standing)))
 
 
 def _exposing(plays: BestPlays) -> dict[int, list[int]]:
@@ -125,8 +132,8 @@ def cover(have: Sequence[Dice]) -> tuple[list[Dice], dict[str, int]]:
     added, false = _cover_false([index_of(dice) for dice in have])
     inputs = [*have, *map(dice_at, added)]
     missed = 0
-    for id in missed_blocks():
-        rules = rules_for(id)
+    for mistake in missed_blocks():
+        rules = rules_for(mistake)
         if (answers(inputs, rules) != right_answers()[list(map(index_of, inputs))]).any():
             missed += 1
         elif (wrong := all_answers(rules) != right_answers()).any():

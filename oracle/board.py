@@ -51,6 +51,9 @@ def lanes_to(square: Square) -> list[str]:
     return ["ring", *LANES] if square == FORTY else list(LANES)
 
 
+COPIES = [f"{square}@{lane}" for square in SHARED for lane in lanes_to(square)]
+
+
 def lane_of(square: Square) -> str:
     """The lane along which a piece leaves this square, on the board with copies."""
     own = (corner for corner, lane in LANES.items() if square == corner or square in lane)
@@ -84,3 +87,9 @@ def path(
         square = shortcuts[square] if square in shortcuts and not entered else arrows[square]
         entered.append(square)
     return entered
+
+
+def near(square: Square) -> list[Square]:
+    """Where a slip of the finger would lead, in a table of arrows."""
+    place = SQUARES.index(square)
+    return list(dict.fromkeys([*path(square, 3), *SQUARES[max(place - 2, 0) : place + 4], FINISH]))

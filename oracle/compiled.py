@@ -1,7 +1,8 @@
 """The answers for some inputs under any rules, fast enough to try thousands of rules.
 
 Numba compiles the loops on first use, which takes some seconds, and keeps the result on disk.
-A square is a number below 64, so a set of squares is the bits of one integer.
+A square is a number below 64, so a set of squares is the bits of one integer, and a position is
+six bits for each piece.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from oracle.board import FINISH, FINISHES, LANED_NEXT, START, Square, copies, real
 from oracle.dice import FACES, LENGTH, Dice
-from oracle.rules import Option, Rules, Search
+from oracle.rules import NotModelled, Option, Rules, Search
 
 Ints = NDArray[np.int64]
 F = TypeVar("F", bound=Callable[..., object])
@@ -30,7 +31,7 @@ _NO_PASSES = np.full((len(CODES), 2), -1, np.int64)
 _KEYS = [(square, die) for square in CODES for die in FACES]
 
 
-def _compiled(function: F) -> F:
+def compiled(function: F) -> F:
     try:
         return cast(F, numba.njit(cache=True, nogil=True)(function))
     except RuntimeError:  # There is no folder to keep it in.
@@ -49,6 +50,8 @@ MARKS = np.array([_bits(copies(real(square))) for square in CODES])
 @cache
 def _packed(options: tuple[Option, ...] | None) -> bytes:
     rows = [(CODES[each.to], each.score, _bits(each.blockers)) for each in options or ()]
+    if len(rows) > 2:
+        raise NotModelled(options)
     return np.array([*rows, (-1, 0, 0), (-1, 0, 0)][:2], np.int64).tobytes()
 
 
@@ -62,19 +65,25 @@ def _passes(rules: Rules) -> Ints:
     return passes
 
 
-def answers(inputs: Sequence[Dice] | Ints, rules: Rules) -> Ints:
+def tables(rules: Rules) -> tuple[Ints, Ints]:
+    """The moves by [square, die - 1, option], and the passes."""
     data = b"".join(map(_packed, map(rules.options.get, _KEYS)))
     moves = np.frombuffer(data, np.int64).reshape(len(CODES), len(FACES), 2, 3)
+    return moves, _passes(rules) if rules.may_pass else _NO_PASSES
+
+
+def answers(inputs: Sequence[Dice] | Ints, rules: Rules) -> Ints:
+    moves, passes = tables(rules)
     dice = np.asarray(inputs, np.int64).reshape(-1, LENGTH)[:, : rules.dice_used] - 1
-    passes = _passes(rules) if rules.may_pass else _NO_PASSES
-    if rules.search & FAULTS:
-        return _depth_first(dice, moves, passes, rules.pieces, rules.search)
-    return _by_layers(
-        dice, moves, passes, rules.pieces, bool(rules.search & Search.DEAD_ENDS_COUNT)
-    )
+    if not rules.search & FAULTS:
+        dead_ends_count = bool(rules.search & Search.DEAD_ENDS_COUNT)
+        return _by_layers(dice, moves, passes, rules.pieces, dead_ends_count)
+    if "any" in rules.may_pass or (moves[:, :, 1, TO] >= 0).any():
+        raise NotModelled("the simulated search gives a piece one way to use a die")
+    return _depth_first(dice, moves, passes, rules.pieces, rules.search)
 
 
-@_compiled
+@compiled
 def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_count: bool) -> Ints:
     """After each die, keep the best total of each position."""
     found = np.zeros(len(inputs), np.int64)
@@ -131,89 +140,131 @@ def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_c
     return found
 
 
-@_compiled
+@compiled
+def _has(how: int, flag: Search) -> bool:
+    return how & flag.value != 0
+
+
+@compiled
+def _square(position: int, piece: int) -> int:
+    return position >> 6 * piece & 63
+
+
+@compiled
+def _placed(position: int, piece: int, square: int) -> int:
+    return position + (square - _square(position, piece) << 6 * piece)
+
+
+@compiled
+def _seen(how: int, position: int, pieces: int, piece: int, marks: int) -> int:
+    """The squares that the search takes for occupied when it tries this piece."""
+    if not how & SCANNING:
+        return marks
+    first = 1 if _has(how, Search.FIRST_PIECE_UNSEEN) else 0
+    last = pieces - 1 if _has(how, Search.LAST_PIECE_UNSEEN) else pieces
+    seen = 0
+    for other in range(first, piece if _has(how, Search.LATER_PIECES_UNSEEN) else last):
+        seen |= (other != piece) << _square(position, other)
+    return seen
+
+
+@compiled
+def _skips(how: int, position: int, piece: int) -> bool:
+    if _has(how, Search.SKIPS_SECOND_START) and not _square(position, piece):
+        for other in range(piece):
+            if not _square(position, other):
+                return True
+    return False
+
+
+@compiled
+def _gives_up(how: int, square: int, to: int, refused: bool) -> bool:
+    """Whether it leaves the loop over the pieces instead of making this move."""
+    if not refused:
+        return to >= FINISHED and _has(how, Search.STOPS_AT_FINISHING)
+    return _has(how, Search.STOPS_AT_FINISHED if square >= FINISHED else Search.STOPS_AT_BLOCKED)
+
+
+@compiled
+def _made(how: int, position: int, marks: int, piece: int, to: int) -> tuple[int, int]:
+    """The position and the marks after a move."""
+    if not _has(how, Search.MARK_LEFT_BEHIND):
+        marks &= ~MARKS[_square(position, piece)]
+    if not _has(how, Search.MARK_NOT_SET):
+        marks |= MARKS[to]
+    lost = to >= FINISHED and _has(how, Search.FINISHING_NOT_STORED)
+    if lost or _has(how, Search.POSITION_NOT_STORED):
+        return position, marks
+    return _placed(position, piece, to), marks
+
+
+@compiled
+def _undone(
+    how: int, position: int, marks: int, piece: int, origin: int, to: int
+) -> tuple[int, int]:
+    if not _has(how, Search.POSITION_NOT_RESTORED):
+        position = _placed(position, piece, origin)
+    if not _has(how, Search.MARK_NOT_CLEARED):
+        marks &= ~MARKS[to]
+    if not _has(how, Search.MARK_NOT_RESTORED):
+        marks |= MARKS[origin]
+    return position, marks
+
+
+@compiled
 def _slot(call: int, marks: int) -> int:
     return (call * 0x2545F4914F6CDD1D + marks) * 0x5851F42D4C957F2D >> 40 & MEMO - 1
 
 
-@_compiled
+@compiled
 def _depth_first(inputs: Ints, moves: Ints, passes: Ints, pieces: int, how: int) -> Ints:
     """The search that most students write, with its faults. The arrays by turn are its stack."""
     found, turns = np.zeros(len(inputs), np.int64), inputs.shape[1]
-    floor = 0 if how & Search.DEAD_ENDS_COUNT.value else STUCK
-    # A call's value, and the marks that it leaves, by its arguments: far less work.
-    memo = np.zeros((MEMO, 4), np.int64)
+    floor = 0 if _has(how, Search.DEAD_ENDS_COUNT) else STUCK
+    memo = np.zeros((MEMO, 4), np.int64)  # A call, its marks, its value, the marks that it leaves.
     for row in range(len(inputs)):
-        position, marks, turn = np.zeros(pieces, np.int64), 0, 0
+        position = marks = turn = 0
         stack = np.zeros((7, turns + 1), np.int64)
         piece, origin, target, gained, best = stack[0], stack[1], stack[2], stack[3], stack[4]
         call, marked = stack[5], stack[6]
         best[0] = floor
         while turn or piece[0] < pieces:
-            if turn == turns or piece[turn] >= pieces:  # Return, and undo the move.
+            if turn == turns or piece[turn] >= pieces:  # The call returns.
                 value = 0 if turn == turns else best[turn]
-                if turn < turns and not how & Search.POSITION_NOT_RESTORED.value:
-                    slot = _slot(call[turn], marked[turn])
-                    memo[slot, 0], memo[slot, 1] = call[turn], marked[turn]
-                    memo[slot, 2], memo[slot, 3] = value, marks
+                if turn < turns and not _has(how, Search.POSITION_NOT_RESTORED):
+                    memo[_slot(call[turn], marked[turn])] = call[turn], marked[turn], value, marks
                 turn -= 1
                 best[turn] = max(best[turn], gained[turn] + value)
-                if not how & Search.POSITION_NOT_RESTORED.value:
-                    position[piece[turn]] = origin[turn]
-                if not how & Search.MARK_NOT_CLEARED.value:
-                    marks &= ~MARKS[target[turn]]
-                if not how & Search.MARK_NOT_RESTORED.value:
-                    marks |= MARKS[origin[turn]]
+                position, marks = _undone(
+                    how, position, marks, piece[turn], origin[turn], target[turn]
+                )
+                ends = _has(how, Search.ENDS_AFTER_START) and not origin[turn]
+                ends |= _has(how, Search.STOPS_AFTER_FINISHING) and target[turn] >= FINISHED
+                piece[turn] = pieces if ends else piece[turn] + 1
+                continue
+
+            if _skips(how, position, piece[turn]):
                 piece[turn] += 1
-                if (how & Search.ENDS_AFTER_START.value and not origin[turn]) or (
-                    how & Search.STOPS_AFTER_FINISHING.value and target[turn] >= FINISHED
-                ):
-                    piece[turn] = pieces
                 continue
-
-            square, others, skip = position[piece[turn]], marks, False
-            if how & SCANNING:
-                others, first = 0, 1 if how & Search.FIRST_PIECE_UNSEEN.value else 0
-                seen = pieces - 1 if how & Search.LAST_PIECE_UNSEEN.value else pieces
-                for other in range(
-                    first, piece[turn] if how & Search.LATER_PIECES_UNSEEN.value else seen
-                ):
-                    others |= (other != piece[turn]) << position[other]
-            if how & Search.SKIPS_SECOND_START.value and not square:
-                for other in range(piece[turn]):
-                    skip |= not position[other]
-            die, stop = inputs[row, turn], 0
+            square, die = _square(position, piece[turn]), inputs[row, turn]
             to, score = moves[square, die, 0, TO], moves[square, die, 0, SCORE]
-            if skip:
-                pass
-            elif to < 0 or moves[square, die, 0, BLOCKERS] & others:
+            seen = _seen(how, position, pieces, piece[turn], marks)
+            refused = to < 0 or moves[square, die, 0, BLOCKERS] & seen != 0
+            if refused:
                 to, score = square, passes[square, 1]
-                skip, stop = score < 0, how & Search.STOPS_AT_BLOCKED.value
-                if square >= FINISHED:
-                    stop = how & Search.STOPS_AT_FINISHED.value
-            elif to >= FINISHED:
-                stop = how & Search.STOPS_AT_FINISHING.value
-            if skip or stop:
-                piece[turn] = pieces if stop else piece[turn] + 1
+            gives_up = _gives_up(how, square, to, refused)
+            if gives_up or score < 0:
+                piece[turn] = pieces if gives_up else piece[turn] + 1
                 continue
-
-            if not how & Search.MARK_LEFT_BEHIND.value:
-                marks &= ~MARKS[square]
-            if not how & Search.MARK_NOT_SET.value:
-                marks |= MARKS[to]
-            lost = to >= FINISHED and how & Search.FINISHING_NOT_STORED.value
-            if not (lost or how & Search.POSITION_NOT_STORED.value):
-                position[piece[turn]] = to
-            gained[turn] = score + (gained[turn] if how & Search.SCORE_NOT_RESTORED.value else 0)
             origin[turn], target[turn] = square, to
-            turn += 1
+            position, marks = _made(how, position, marks, piece[turn], to)
+            gained[turn] = score + (gained[turn] if _has(how, Search.SCORE_NOT_RESTORED) else 0)
+
+            turn += 1  # The next call begins.
             piece[turn], gained[turn], best[turn] = 0, 0, floor
-            if turn < turns:
-                call[turn], marked[turn] = row * 16 + turn, marks
-                for other in range(pieces):
-                    call[turn] = call[turn] << 6 | position[other]
-                slot = _slot(call[turn], marks)
-                if memo[slot, 0] == call[turn] and memo[slot, 1] == marks:
-                    piece[turn], best[turn], marks = pieces, memo[slot, 2], memo[slot, 3]
+            call[turn], marked[turn] = (row * 16 + turn << 6 * pieces) + position, marks
+            slot = _slot(call[turn], marks)
+            if turn < turns and memo[slot, 0] == call[turn] and memo[slot, 1] == marks:
+                piece[turn], best[turn], marks = pieces, memo[slot, 2], memo[slot, 3]
         found[row] = max(best[0], 0)
     return found

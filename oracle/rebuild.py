@@ -18,9 +18,8 @@ from tqdm import tqdm
 
 from oracle import atoms
 from oracle.arrays import Indexes, Table
-from oracle.catalogue import FAMILIES, SEEN, every_mistake
 from oracle.dice import INPUTS, SAMPLES, dice_at, index_of
-from oracle.mistakes import rules_for
+from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import Rules
 from oracle.suite import DATA
 from oracle.table import all_answers, right_answers
@@ -34,22 +33,23 @@ T = TypeVar("T")
 class Group:
     """Mistakes with identical answers."""
 
-    mistakes: dict[str, str]  # Each with its family.
+    mistakes: list[Mistake]
     rules: Rules
     wrong_inputs: int
     candidates: Indexes
 
 
 def fingerprint() -> str:
-    digest = hashlib.sha256(repr((SEEN, SIZE, CANDIDATES, list(FAMILIES))).encode())
-    for name in every_mistake():
-        rules = rules_for(name)
+    digest = hashlib.sha256(repr((SEEN, SIZE, CANDIDATES)).encode())
+    for mistake in listed("known"):
+        rules = rules_for(mistake)
         options = [
             (key, option.to, option.score, sorted(option.blockers))
-            for key, listed in rules.options.items()
-            for option in listed
+            for key, ways in rules.options.items()
+            for option in ways
         ]
-        digest.update(repr((name, options, rules.pieces, rules.dice_used, rules.may_pass)).encode())
+        counts = rules.pieces, rules.dice_used
+        digest.update(repr((mistake.id, options, counts, rules.may_pass)).encode())
     return digest.hexdigest()
 
 
@@ -68,12 +68,12 @@ def _survey(rules: Rules) -> tuple[bytes, int, Indexes]:
 
 def survey() -> list[Group]:
     """Every mistake, merged with its equals. The harmless ones form one group."""
-    found = [(id, family, rules_for(id)) for family, make in FAMILIES.items() for id in make()]
-    found.sort(key=lambda each: SEEN.index(each[0]) if each[0] in SEEN else len(SEEN))
+    rules = {mistake: rules_for(mistake) for mistake in (*SEEN, *listed("known"))}
     groups: dict[bytes, Group] = {}
-    results = in_parallel(_survey, [rules for *_, rules in found], "mistakes")
-    for (name, family, rules), (digest, count, candidates) in zip(found, results, strict=True):
-        groups.setdefault(digest, Group({}, rules, count, candidates)).mistakes[name] = family
+    results = in_parallel(_survey, list(rules.values()), "mistakes")
+    for mistake, (digest, count, candidates) in zip(rules, results, strict=True):
+        group = groups.setdefault(digest, Group([], rules[mistake], count, candidates))
+        group.mistakes.append(mistake)
     return list(groups.values())
 
 
@@ -97,7 +97,7 @@ def choose(groups: Sequence[Group], exposes: NDArray[np.bool_]) -> list[int]:
 
     Each round asks for more inputs per mistake, and a mistake weighs more the rarer it is.
     """
-    seen = np.array([not group.mistakes.keys().isdisjoint(SEEN) for group in groups])
+    seen = np.array([not set(SEEN).isdisjoint(group.mistakes) for group in groups])
     weight = np.array([(INPUTS // group.wrong_inputs).bit_length() ** 2 for group in groups])
     rounds = [seen * 1] + [np.where(seen, 4 * level, level) for level in range(1, SIZE)]
     chosen: list[int] = []
@@ -153,14 +153,14 @@ def build() -> str:
         for row, separators in zip(rows, _separators([groups[i] for i in rows]), strict=True):
             at = np.flatnonzero(exposes[row, known])
             record = {
-                "mistakes": groups[row].mistakes,
+                "mistakes": [each.id for each in groups[row].mistakes],
                 "wrong_inputs": groups[row].wrong_inputs,
                 "separators": separators,
                 "at": at.tolist(),
                 "answers": answers[row, known][at].tolist(),
             }
             lines[row] = json.dumps(record, separators=(",", ":"))
-    harmless = next((group.mistakes for group in surveyed if not group.wrong_inputs), {})
+    harmless = [each.id for group in surveyed if not group.wrong_inputs for each in group.mistakes]
     wide, harmful = atoms.cover([dice_at(int(index)) for index in pool[known]])
     # The lowest answer and the highest, for a number that is kept in too small a type.
     wide[:0] = (dice_at(int(each)) for each in (right_answers().argmin(), right_answers().argmax()))

@@ -24,6 +24,7 @@ class Objection:
 
 
 def replay(play: Play, rules: Rules = RULES) -> Objection | None:
+    rules.ensure_every_play_is_tried()
     pieces = dict.fromkeys(range(1, rules.pieces + 1), START)
     for turn, move in enumerate(play, 1):
         if turn > rules.dice_used:

@@ -55,6 +55,10 @@ class Search(IntFlag):
     STOPS_AFTER_FINISHING = auto()
 
 
+class NotModelled(ValueError):
+    """An engine cannot play by these rules."""
+
+
 Play = tuple[Move, ...]
 Options = dict[tuple[Square, int], tuple[Option, ...]]
 
@@ -72,6 +76,11 @@ class Rules:
     may_pass: tuple[str, ...] = ()  # Any of "finished", "blocked" and "any".
     passing_scores: bool = False  # A piece that passes scores its square again.
     search: int = 0  # Search flags.
+
+    def ensure_every_play_is_tried(self) -> None:
+        """For the engines that simulate no search."""
+        if self.search:
+            raise NotModelled(Search(self.search))
 
     def open_options(self, square: Square, die: int, others: Collection[Square]) -> list[Option]:
         return [each for each in self.options[square, die] if each.blockers.isdisjoint(others)]

@@ -11,6 +11,7 @@ Trail = tuple[int, Position, Square, Square, bool]
 
 
 def _layers(dice: Sequence[int], rules: Rules) -> list[dict[Position, Trail]]:
+    rules.ensure_every_play_is_tried()
     layers: list[dict[Position, Trail]] = [{(START,) * rules.pieces: (0, (), START, START, False)}]
     for die in dice[: rules.dice_used]:
         layer: dict[Position, Trail] = {}

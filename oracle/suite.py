@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from oracle.catalogue import SEEN
 from oracle.dice import SAMPLES, Dice
+from oracle.mistakes import SEEN, Mistake
 
 DATA = Path(__file__).with_name("suite.json")
 
@@ -20,8 +20,7 @@ DATA = Path(__file__).with_name("suite.json")
 class Behaviour:
     """The mistakes that give the same answers as each other on all inputs, likeliest first."""
 
-    mistakes: tuple[str, ...]
-    families: tuple[str, ...]  # One per mistake.
+    mistakes: tuple[Mistake, ...]
     wrong_inputs: int
     wrong_answers: Mapping[Dice, int]  # Among the samples and the core.
     separators: Mapping[Dice, int]  # Inputs on which it differs from rivals that look alike there.
@@ -33,7 +32,7 @@ class Suite:
     wide: tuple[Dice, ...]  # With the samples and the core, it exposes every harmful atom.
     atoms: Mapping[str, int]  # How many of those there are, by kind.
     behaviours: tuple[Behaviour, ...]
-    harmless: Mapping[str, str]  # The mistakes that change no answer, with their families.
+    harmless: tuple[Mistake, ...]  # The known mistakes that change no answer.
     fingerprint: str
 
     @property
@@ -56,15 +55,15 @@ def load() -> Suite:
     known = SAMPLES + core
     behaviours = tuple(
         Behaviour(
-            tuple(row["mistakes"]),
-            tuple(row["mistakes"].values()),
+            tuple(map(Mistake.parse, row["mistakes"])),
             row["wrong_inputs"],
             {known[at]: answer for at, answer in zip(row["at"], row["answers"], strict=True)},
             {_dice(digits): answer for digits, answer in row["separators"].items()},
         )
         for row in data["behaviours"]
     )
-    return Suite(core, wide, data["atoms"], behaviours, data["harmless"], data["fingerprint"])
+    harmless = tuple(map(Mistake.parse, data["harmless"]))
+    return Suite(core, wide, data["atoms"], behaviours, harmless, data["fingerprint"])
 
 
 def cover(behaviours: Sequence[Behaviour]) -> list[Dice]:

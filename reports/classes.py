@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from reports import names, page
 from reports.blocks import Block, Cell, Heading, Paragraph, Table
-from reports.findings import Findings, Result
+from reports.findings import Facts, Result
 from reports.outline import outline, verdict
 from reports.words import Message, Words, message, visible
 
@@ -30,7 +30,7 @@ class Grade:
 
 def graded(grade: Grade, result: Result, right: int) -> Grade:
     told, lead = result.explanation, result.lead
-    mistakes = [names.mistake(part.id) for part in told.parts] if told else []
+    mistakes = [names.mistake(part.made) for part in told.parts] if told else []
     if told and not told.exact:
         mistakes = [message("perhaps", mistake=each) for each in mistakes]
     cause = result.cause or (lead.cause if lead else None)
@@ -108,7 +108,7 @@ def index_page(grades: Sequence[Grade], say: Words) -> str:
     return page.render(_index(grades, say), say)
 
 
-def student_page(grade: Grade, findings: Findings | None, say: Words) -> str:
+def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
     judged = verdict(grade.verdict, say)
     blocks: list[Block] = [Heading(visible(grade.student), judged.upper(), judged.tone)]
     if findings and grade.verdict:

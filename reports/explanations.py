@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from oracle.dice import INPUTS, Dice, spell
+from oracle.mistakes import Mistake
 from reports import names, plays
 from reports.blocks import Block, Cell, Code, Heading, Paragraph, Table
 from reports.findings import Explanation, Lead, Part, Patch, Result
@@ -12,17 +13,17 @@ SCENES = 3
 
 
 def summary(part: Part, say: Words) -> str:
-    return names.sentence(say.of(names.mistake(part.id)))
+    return names.sentence(say.of(names.mistake(part.made)))
 
 
 def _alike(part: Part, say: Words) -> list[str]:
-    return [say("same-as", mistake=names.mistake(id)) for id in part.same_as]
+    return [say("same-as", mistake=names.mistake(Mistake.parse(id))) for id in part.same_as]
 
 
 def explanation(told: Explanation, known: bool, say: Words) -> Paragraph:
     parts, counts = told.parts, {"explained": told.explained, "wrong": told.wrong_answers}
     if told.exact and len(parts) == 1:
-        mistake = names.mistake(parts[0].id)
+        mistake = names.mistake(parts[0].made)
         lines = [
             say("matches-one" if known else "fits-one", mistake=mistake),
             *_alike(parts[0], say),
@@ -36,7 +37,7 @@ def explanation(told: Explanation, known: bool, say: Words) -> Paragraph:
         lines.append(say("how-rare", count=told.wrong_inputs, inputs=INPUTS))
     if told.exact and told.wrong_answers:
         lines.append(say("rests-on", wrong=told.wrong_answers, right=told.right_answers))
-    lines += dict.fromkeys(say.of(names.look_for(part.id)) for part in parts)
+    lines += dict.fromkeys(say.of(names.look_for(part.made)) for part in parts)
     return Paragraph(lines + [say("more-to-find")] * (told.explained < told.wrong_answers))
 
 

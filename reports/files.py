@@ -10,18 +10,18 @@ from itertools import product
 from pathlib import Path
 
 from reports import markdown, stored
-from reports.findings import Findings
+from reports.findings import Facts
 from reports.outline import outline
 from reports.words import Problem, Words, os_errors_as
 
 
-def _html(findings: Findings, say: Words) -> str:
+def _html(findings: Facts, say: Words) -> str:
     from reports import page  # Only this format needs Jinja.
 
     return page.render(outline(findings, say), say)
 
 
-FORMATS: dict[str, Callable[[Findings, Words], str]] = {
+FORMATS: dict[str, Callable[[Facts, Words], str]] = {
     ".json": lambda findings, _: stored.dumps(findings),
     ".md": lambda findings, say: markdown.render(outline(findings, say)),
     ".html": _html,
@@ -56,7 +56,7 @@ def ensure_writable(reports: Sequence[Path], inputs: Iterable[str]) -> None:
     ensure_apart(reports, inputs)
     for path in reports:
         if path.suffix.lower() not in FORMATS:
-            raise Problem("output-suffix", path=str(path))
+            raise Problem("output-format", path=str(path), all=", ".join(FORMATS))
         ensure_replaceable(path)
 
 
@@ -65,7 +65,7 @@ def ensure_replaceable(path: Path) -> None:
         pass
 
 
-def write(findings: Findings, path: Path, say: Words) -> None:
+def write(findings: Facts, path: Path, say: Words) -> None:
     write_text(path, FORMATS[path.suffix.lower()](findings, say))
 
 

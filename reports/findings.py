@@ -1,17 +1,15 @@
 """What a check found. Every format renders from these records, and JSON reads back into them."""
 
-import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from oracle.board import Square
 from oracle.dice import Dice
-from oracle.mistakes import Kind
+from oracle.mistakes import Kind, Mistake
 from oracle.replay import Objection
 from oracle.rules import Play
 from reports.names import mistake, sentence
-from reports.words import LANGUAGES, Message, Problem, Words
+from reports.words import Message, Words
 
 Fault = Literal["crash", "time-limit", "memory-limit", "bad-output"]
 Verdict = Literal["agrees", "proved", "wrong", "flaky", "compile-error"] | Fault
@@ -50,7 +48,7 @@ class Diagnosis:
 
     @property
     def summary(self) -> str:
-        return sentence(Words("en").of(mistake(self.matches[0].id)))
+        return sentence(Words("en").of(mistake(Mistake.parse(self.matches[0].id))))
 
 
 @dataclass(frozen=True)
@@ -75,8 +73,12 @@ class Part:
     scene: Scene | None = None
 
     @property
+    def made(self) -> Mistake:
+        return Mistake.parse(self.id)
+
+    @property
     def summary(self) -> str:
-        return sentence(Words("en").of(mistake(self.id)))
+        return sentence(Words("en").of(mistake(self.made)))
 
 
 @dataclass(frozen=True)
@@ -197,8 +199,10 @@ class Pair:
     differing: int
 
 
-@dataclass(frozen=True, repr=False)
-class Findings:
+@dataclass(frozen=True)
+class Facts:
+    """All that a check found."""
+
     seed: int
     solvers: tuple[Result, ...]
     side_by_side: tuple[Row, ...] = ()
@@ -210,20 +214,3 @@ class Findings:
     @property
     def ok(self) -> bool:
         return not self.interrupted and all(result.ok for result in self.solvers)
-
-    def __str__(self) -> str:
-        from reports import outline, text  # They import this module.
-
-        return text.render(outline.outline(self, Words("en")))
-
-    def __repr__(self) -> str:
-        return f"<Findings: {', '.join(f'{each.name} {each.verdict}' for each in self.solvers)}>"
-
-    def save(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
-        """Write the report as .json, .md or .html. Raises ValueError if it cannot be written."""
-        from reports import files
-
-        if lang not in LANGUAGES:
-            raise Problem("usage-choice", what="lang", value=repr(lang), all=", ".join(LANGUAGES))
-        files.ensure_writable([Path(path)], [])
-        files.write(self, Path(path), Words(lang))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 
-from oracle.catalogue import FAMILIES, SEEN
 from oracle.dice import INPUTS, Dice, spell
+from oracle.mistakes import FAMILIES, SEEN
 from oracle.suite import Behaviour, Suite
 from reports import names
 from reports.blocks import LISTED, Block, Heading, Paragraph, Table, the_rest
@@ -21,14 +21,16 @@ def _examples(behaviours: Sequence[Behaviour], say: Words) -> Table:
 
 def _counts(behaviours: Sequence[Behaviour], family: str) -> list[int]:
     """For each of the family's mistakes among these, how many inputs it gets wrong."""
-    return [each.wrong_inputs for each in behaviours for name in each.families if name == family]
+    return [
+        each.wrong_inputs for each in behaviours for made in each.mistakes if made.family == family
+    ]
 
 
 def mistakes(suite: Suite, say: Words) -> Iterator[Block]:
     rows = []
     for family in FAMILIES:
         counts = _counts(suite.behaviours, family)
-        harmless = list(suite.harmless.values()).count(family)
+        harmless = sum(made.family == family for made in suite.harmless)
         figures = len(counts), harmless, min(counts), median_low(counts), max(counts)
         rows.append([say(f"family-{family}"), *(f"{figure:,}" for figure in figures)])
     columns = ("family", "mistakes", "harmless", "rarest", "median", "commonest")

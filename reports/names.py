@@ -3,6 +3,7 @@
 from functools import reduce
 
 from oracle.board import FINISH, START, TWIN, Square, number
+from oracle.mistakes import Mistake
 from reports.words import Message, Param, entry, message
 
 
@@ -22,26 +23,24 @@ def piece(which: int) -> str:
     return chr(ord("A") + which - 1)
 
 
-def mistake(id: str) -> Message:
-    kind, *params = id.split(":")
-    said = entry(f"mistake-{kind}")
+def mistake(made: Mistake) -> Message:
+    id = f"mistake-{made.name}"
+    said = entry(id)
     values: list[Param] = [
-        int(each)
-        if each.isdigit()
+        each
+        if isinstance(each, int)
         else _lane(each)
         if key in said.get("lanes", "")
         else square(each)
-        for key, each in zip("abcdefghijklmnopqrstuvwxyz", params, strict=False)
+        for key, each in zip("abcdefghijklmnopqrstuvwxyz", made.params, strict=False)
     ]
     if "{all}" in said["en"]:
-        return message(
-            f"mistake-{kind}", all=reduce(lambda a, b: message("list", a=a, b=b), values)
-        )
-    return Message(f"mistake-{kind}", dict(zip("abc", values, strict=False)))
+        return message(id, all=reduce(lambda a, b: message("list", a=a, b=b), values))
+    return Message(id, dict(zip("abc", values, strict=False)))
 
 
-def look_for(id: str) -> Message:
-    return message("look-" + entry(mistake(id).id)["look"])
+def look_for(made: Mistake) -> Message:
+    return message("look-" + entry(mistake(made).id)["look"])
 
 
 def sentence(clause: str) -> str:

@@ -6,14 +6,14 @@ from oracle.dice import INPUTS, beginning_with, spell
 from reports import explanations, plays
 from reports.blocks import LISTED, Block, Cell, Code, Heading, Paragraph, Table, the_rest
 from reports.commands import command
-from reports.findings import Discrepancy, Findings, Result
+from reports.findings import Discrepancy, Facts, Result
 from reports.words import Words, visible
 
 SIMPLEST = 5  # How many failing inputs are shown with every solver's answer.
 FEW = 5  # With more solvers, they are rows and not columns, and pairs of them say nothing.
 
 
-def outline(findings: Findings, say: Words) -> Iterator[Block]:
+def outline(findings: Facts, say: Words) -> Iterator[Block]:
     several = len(findings.solvers) > 1
     if findings.interrupted:
         yield Paragraph([say("interrupted")])
@@ -57,7 +57,7 @@ def _name(result: Result, place: int, several: bool) -> Cell:
     return Cell(visible(result.name), link=link, tone="wraps")
 
 
-def _verdicts(findings: Findings, say: Words) -> Table:
+def _verdicts(findings: Facts, say: Words) -> Table:
     rows = [
         [
             _name(result, place, len(findings.solvers) > 1),
@@ -74,7 +74,7 @@ def _verdicts(findings: Findings, say: Words) -> Table:
     return Table([say(f"column-{name}") for name in columns], rows, "llrrr")
 
 
-def _solver(result: Result, anchor: str, findings: Findings, say: Words) -> Iterator[Block]:
+def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterator[Block]:
     judged = verdict(result.verdict, say)
     yield Heading(visible(result.name), judged.upper(), judged.tone, anchor)
     for first in (result.problem, result.cause):
@@ -152,7 +152,7 @@ def _answer(answer: int | str | None, expected: int, say: Words) -> str:
     return Cell(str(answer), tone="good" if answer == expected else "bad")
 
 
-def _failing_inputs(findings: Findings, say: Words) -> Iterator[Block]:
+def _failing_inputs(findings: Facts, say: Words) -> Iterator[Block]:
     failing, solvers = findings.side_by_side[:SIMPLEST], findings.solvers
     if not failing or len(failing) == len(solvers) == 1:
         return
@@ -173,7 +173,7 @@ def _failing_inputs(findings: Findings, say: Words) -> Iterator[Block]:
     yield from the_rest(len(findings.side_by_side), say, SIMPLEST)
 
 
-def _pairs(findings: Findings, say: Words) -> Iterator[Block]:
+def _pairs(findings: Facts, say: Words) -> Iterator[Block]:
     if not findings.pairs or len(findings.solvers) > FEW:
         return
     rows = [

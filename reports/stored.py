@@ -10,15 +10,16 @@ import msgspec
 
 from oracle.board import SQUARES
 from oracle.dice import FACES, LENGTH, Dice
-from oracle.mistakes import kind_of, squares_of
-from reports.findings import Explanation, Findings, Part, Result, Scene
+from oracle.mistakes import Mistake
+from reports.encoding import decode
+from reports.findings import Explanation, Facts, Part, Result, Scene
 from reports.outline import outline
 from reports.words import LANGUAGES, Problem, Words, reason
 
 FORMAT = 1
 
 
-def dumps(findings: Findings) -> str:
+def dumps(findings: Facts) -> str:
     data: dict[str, Any] = {"format": FORMAT, **msgspec.to_builtins(findings)}
     # These sentences are for scripts. Reading ignores them.
     for record, result in zip(data["solvers"], findings.solvers, strict=True):
@@ -43,7 +44,8 @@ def _completed(result: Result) -> Result:
         scene = (
             Scene(dice, result.play, known.play, known.marked, known.objection) if dice else None
         )
-        parts = (Part(first, kind_of(first), squares_of(first), tuple(others), scene),)
+        made = Mistake.parse(first)
+        parts = (Part(first, made.kind, made.squares, tuple(others), scene),)
         wrong = known.wrong_answers
         told = Explanation(True, wrong, wrong, parts, known.right_answers, known.wrong_inputs)
     return replace(result, discrepancies=found, explanation=told)
@@ -55,7 +57,7 @@ def _dice_in(result: Result) -> Iterator[tuple[Dice, int]]:
     yield result.sweep.prefix if result.sweep else (), 0
 
 
-def _verify(findings: Findings) -> None:
+def _verify(findings: Facts) -> None:
     """Raise where the types are right but the values are not."""
     if not findings.solvers:
         raise ValueError("solvers: []")
@@ -81,22 +83,15 @@ def _verify(findings: Findings) -> None:
         list(outline(findings, Words(lang)))
 
 
-def _parsed(data: bytes) -> Any:
+def load(path: Path) -> Facts:
     try:
-        return json.loads(data)
-    except UnicodeDecodeError:
-        return json.loads(data.decode("cp949"))  # As a Korean editor saves it again.
-
-
-def load(path: Path) -> Findings:
-    try:
-        data = _parsed(path.read_bytes())
+        data = json.loads(decode(path.read_bytes()))
         version = data.get("format") if isinstance(data, dict) else None
         if type(version) is not int or version < 1:
             raise Problem("report-foreign", path=str(path))
         if version > FORMAT:
             raise Problem("report-newer", path=str(path), found=version, known=FORMAT)
-        findings = msgspec.convert(data, Findings)
+        findings = msgspec.convert(data, Facts)
         findings = replace(findings, solvers=tuple(map(_completed, findings.solvers)))
         _verify(findings)
     except OSError as error:

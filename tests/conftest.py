@@ -6,7 +6,10 @@ from types import SimpleNamespace
 import hypothesis
 import pytest
 
+from oracle.mistakes import listed
 from yutnori import cli
+from yutnori.checking.log import Log
+from yutnori.explaining import fitting
 
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
@@ -43,5 +46,18 @@ def run(here, capsys):
 
 @pytest.fixture
 def little_work(monkeypatch):
-    """For solvers that nothing fits, on which the fitting would use all that it may."""
-    monkeypatch.setattr("yutnori.explaining.fitting.WORK", 2500)
+    """For solvers that nothing fits, on which the fitting would race every rare mistake."""
+    monkeypatch.setattr(fitting, "listed", lambda tier: listed(tier) if tier == "usual" else ())
+
+
+@pytest.fixture
+def second_a_run(monkeypatch):
+    """A budget's clock moves by a second with each run that is recorded, and not otherwise."""
+    now, record = [0], Log.record
+
+    def recorded(log, run):
+        now[0] += 1
+        record(log, run)
+
+    monkeypatch.setattr(Log, "record", recorded)
+    monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])

@@ -12,6 +12,7 @@ import pytest
 import yutnori
 from oracle import suite
 from oracle.dice import SAMPLES
+from oracle.mistakes import Mistake, rules_for
 
 ROOT = Path(__file__).parent.parent
 WRONG = ROOT / "examples" / "wrong.cpp"
@@ -86,3 +87,7 @@ def ids(result):
 
 def saved(path="r.json"):
     return json.loads(Path(path).read_text("utf-8"))["solvers"]
+
+
+def rules_named(*ids):
+    return rules_for(*map(Mistake.parse, ids))

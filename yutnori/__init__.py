@@ -19,7 +19,6 @@ if TYPE_CHECKING:
         Diagnosis,
         Discrepancy,
         Explanation,
-        Findings,
         Lead,
         Line,
         Match,
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
         Scene,
         Sweep,
     )
+    from reports.report import Findings
     from reports.words import Message
     from yutnori.checking.options import Cases, Named
 else:
@@ -39,9 +39,11 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'yutnori' has no attribute {name!r}")
         from oracle import rules
-        from reports import findings
+        from reports import findings, report
 
-        return getattr(findings, name, None) or getattr(rules, name)
+        return next(
+            getattr(each, name) for each in (findings, report, rules) if hasattr(each, name)
+        )
 
 
 __version__ = "0.2.0"

@@ -7,19 +7,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracle.dice import Dice, simplicity
-from reports.findings import Findings, Result
+from reports.findings import Result
 from reports.outline import SIMPLEST
+from reports.report import Findings
 from reports.words import Message, Problem, message
 from yutnori.checking import naming, results
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.comparison import compare
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.explaining.explain import explain, stands
+from yutnori.explaining.explain import explain, still_holds
 from yutnori.running.building import Unbuildable
-from yutnori.running.jvm import Differs
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
@@ -41,20 +41,20 @@ Examine = Callable[[Log, Inputs], Result]
 def find(log: Log, inputs: Inputs) -> int:
     """Run the inputs up to the first failure. Returns how many of Hypothesis's were run."""
     if inputs.nothing_else:
-        log.ask(inputs.core, share=None)
+        log.ask(inputs.core, Phase.ESSENTIAL)
         return 0
     drawn: Sequence[Dice] = ()
-    log.ask(inputs.core, share=None, until=lambda: log.failing)
-    if not log.failing:
+    log.ask(inputs.core, Phase.ESSENTIAL, until=lambda: log.runs.failing)
+    if not log.runs.failing:
         with suppress(Cancelled):
             drawn = inputs.drawn(log.budget.spent)
-        log.ask([*drawn, *inputs.wide], until=lambda: log.failing)
+        log.ask([*drawn, *inputs.wide], until=lambda: log.runs.failing)
     return sum(dice in log.runs for dice in drawn)
 
 
 def find_and_explain(log: Log, inputs: Inputs) -> Result:
     examples_run = find(log, inputs)
-    if log.failing:
+    if log.runs.failing:
         return explained(log, inputs)
     result = results.result_of(log, finished=not log.budget.interrupted())
     return replace(
@@ -79,36 +79,24 @@ def examine(
     runner: Runner,
     inputs: Inputs,
     pool: Pool,
-    seconds: float,
+    budget: Budget,
     progress: Progress,
     how: Examine = find_and_explain,
-    *,
-    warm: bool = True,
 ) -> Examined:
     """Build one solver and examine it. Whatever goes wrong, the other solvers' results stand."""
-    solver, budget = runner.solver, Budget(seconds, pool.interrupted)
     log = Log(runner, inputs.expected, pool, budget, progress)
     try:
         pool.call(lambda: runner.set_up(budget.interrupted))
-        if warm:
-            runner.share_a_jvm(inputs.expected)
-        try:
-            return Examined(how(log, inputs), log)
-        except Differs:
-            runner.use(runner.plain_worker)
-            log = Log(runner, inputs.expected, pool, budget, progress)
-            return Examined(how(log, inputs), log)
+        return Examined(how(log, inputs), log)
     except Unbuildable as fault:
-        if log.failing:  # A function that loaded once, and not again.
+        if log.runs.failing:  # A function that loaded once, and not again.
             return Examined(results.result_of(log, finished=False), log)
-        return Examined(results.unbuilt(solver, fault))
+        return Examined(results.unbuilt(runner.solver, fault))
     except Problem as problem:
         return Examined(replace(results.result_of(log, finished=False), problem=problem.message))
     except Cancelled:
         return Examined(results.result_of(log, finished=False), log)
     finally:
-        if warm:
-            runner.use(runner.plain_worker)
         runner.rest()
 
 
@@ -118,8 +106,6 @@ def cross_check(
     options: Options,
     progress: Progress = SILENT,
     how: Examine = find_and_explain,
-    *,
-    warm: bool = True,
 ) -> tuple[Findings, list[results.Answers]]:
     """The findings, also after Ctrl-C, and each solver's answers."""
     with ExitStack() as stack:
@@ -130,21 +116,22 @@ def cross_check(
             if isinstance(solver, Result):
                 return Examined(solver)
             try:
-                runner = stack.enter_context(closing(Runner(solver)))
+                runner = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
             except Problem as problem:
                 return Examined(Result(solver.name, None, problem=problem.message))
-            return examine(runner, inputs, pool, options.budget, progress, how, warm=warm)
+            budget = Budget(options.budget, pool.interrupted)
+            return examine(runner, inputs, pool, budget, progress, how)
 
         examined = pool.each(one, solvers)
         if len(solvers) > 1 and not inputs.nothing_else:
-            examined = _exchange_failing_inputs(examined, inputs, pool, options.budget)
+            examined = _exchange_failing_inputs(examined, inputs, pool)
     answers = [each.answers for each in examined]
     found = [each.result for each in examined]
     return compare(inputs.seed, found, answers, pool.interrupted.is_set()), answers
 
 
 def _exchange_failing_inputs(
-    examined: list[Examined], inputs: Inputs, pool: Pool, seconds: float
+    examined: list[Examined], inputs: Inputs, pool: Pool
 ) -> list[Examined]:
     """Run every solver on the simplest failing inputs, to show their answers side by side."""
 
@@ -153,13 +140,13 @@ def _exchange_failing_inputs(
         if not log or not result.verdict:
             return each
         try:
-            log.ask(asked, share=None)
-            if stands(result, log):
+            log.ask(asked, Phase.ESSENTIAL)
+            if still_holds(result, log.runs):
                 now = results.result_of(log, finished=True)
                 play = now.play if result.play else ()
                 result = replace(result, runs=now.runs, discrepancies=now.discrepancies, play=play)
             else:
-                log.budget = Budget(seconds, pool.interrupted)
+                log.budget.restart()
                 result = explained(log, inputs)
         except Problem as problem:
             result = replace(result, problem=problem.message)
@@ -186,8 +173,6 @@ def check(
     options: Options,
     progress: Progress = SILENT,
     how: Examine = find_and_explain,
-    *,
-    warm: bool = True,
 ) -> Findings:
     """The check as a user asks for it."""
     warnings: list[Message] = [
@@ -197,5 +182,5 @@ def check(
     ]
     inputs = chosen(options, warnings)
     solvers = naming.solvers(named, options)
-    findings, _ = cross_check(solvers, inputs, options, progress, how, warm=warm)
+    findings, _ = cross_check(solvers, inputs, options, progress, how)
     return replace(findings, warnings=tuple(warnings))

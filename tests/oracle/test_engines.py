@@ -1,22 +1,24 @@
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oracle import board, compiled, strategies, table
-from oracle.catalogue import every_mistake
+from oracle.arrays import Moves
 from oracle.dice import INPUTS, SAMPLES, beginning_with, dice_at, index_of
-from oracle.mistakes import apply, rules_for
+from oracle.mistakes import listed, rules_for
 from oracle.replay import Objection, replay
-from oracle.rules import LANED, RULES, Move, total
+from oracle.rules import RULES, Move, NotModelled, total
 from oracle.search import best_play, best_score
-from yutnori.explaining import candidates
+from tests.helpers import rules_named
 
-MISTAKES = [id for id in every_mistake() if not id.startswith("entry")] + ["pass-scores:1"]
+KNOWN = [each for each in listed("known") if each.family != "typed-tables"]
 
 
 def test_samples_have_the_judges_answers():
@@ -46,32 +48,57 @@ def test_best_play_replays_and_reaches_the_tables_answer(dice):
 
 
 @settings(max_examples=150)
-@given(strategies.dice(), st.lists(st.sampled_from(MISTAKES), min_size=1, max_size=2))
-def test_engines_agree_under_mistaken_rules(dice, mistakes):
-    rules = rules_for(*mistakes)
-    play = best_play(dice, rules)
-    assert total(play) == best_score(dice, rules) == compiled.answers([dice], rules)[0]
-    if len(mistakes) == 1:
-        assert replay(play, rules) is None
-        assert compiled.answers([dice], apply(LANED, mistakes[0]))[0] == total(play)
+@given(strategies.dice(), st.sampled_from(KNOWN))
+def test_play_under_a_known_mistake_replays_and_needs_no_copies_of_squares(dice, mistake):
+    play = best_play(dice, rules_for(mistake))
+    assert replay(play, rules_for(mistake)) is None
+    assert compiled.answers([dice], rules_for(mistake, lanes=True))[0] == total(play)
 
 
-ODD = [id for id in candidates.usual([]) if not id.startswith(("entry", "score", "arrow", "wrong"))]
-ANY = st.sampled_from(ODD) | st.sampled_from(candidates.unusual())
+def by_arrays(dice, rules):
+    """What the table is made of, for one input."""
+    moves, totals = Moves(rules), {0: 0}
+    for die in dice[: rules.dice_used]:
+        keys, scores = moves.choices(np.array([*totals], np.int64), np.full(len(totals), die))
+        reached = zip(keys.flat, (scores + np.array([*totals.values()])).flat, strict=True)
+        totals = {key: score for key, score in sorted(reached) if key >= 0}
+    return max(totals.values(), default=0)
 
 
-@settings(max_examples=400)
-@given(strategies.dice(), st.lists(ANY, min_size=2, max_size=3))
-def test_any_mistakes_compose(dice, mistakes):
-    rules = reduce(apply, mistakes, LANED)
-    assume(not rules.search and rules.pieces < 5)
-    assert best_score(dice, rules) == compiled.answers([dice], rules)[0]
-    assert best_score(dice, rules_for(*mistakes)) == best_score(dice, rules)
+ODD = [each for each in (*KNOWN, *listed("usual")) if each.name not in ("score", "arrow")]
+ENGINES = [
+    best_score,
+    by_arrays,
+    lambda dice, rules: compiled.answers([dice], rules)[0],
+]
+
+
+@settings(max_examples=300)
+@given(
+    strategies.dice(),
+    st.lists(st.sampled_from(ODD) | st.sampled_from(listed("rare")), min_size=1, max_size=3),
+)
+def test_engines_agree_on_all_the_rules_that_they_do_not_refuse(dice, mistakes):
+    answers = []
+    for engine, lanes in product(ENGINES, (False, True)):
+        with suppress(NotModelled):
+            answers.append(engine(dice, rules_for(*mistakes, lanes=lanes)))
+    assert len(set(answers)) <= 1
+    assert len(answers) == 6 or rules_for(*mistakes).search
+
+
+def test_engines_refuse_what_they_cannot_model():
+    searched = rules_named("mark-not-set:0")
+    for engine in partial(best_score, SAMPLES[0]), table.all_answers, partial(replay, ()):
+        with pytest.raises(NotModelled):
+            engine(searched)
+    with pytest.raises(NotModelled):
+        compiled.answers(SAMPLES, rules_named("mark-not-set:0", "shortcut-optional-all"))
 
 
 @pytest.mark.parametrize("mistake", ["pass-scores:1", "overshoots-block:1", "forty-apart:ring-10"])
 def test_table_agrees_with_the_compiled_engine(mistake):
-    indexes, rules = range(0, INPUTS, 9973), rules_for(mistake)
+    indexes, rules = range(0, INPUTS, 9973), rules_named(mistake)
     inputs = [dice_at(index) for index in indexes]
     assert (table.all_answers(rules)[indexes] == compiled.answers(inputs, rules)).all()
 
@@ -80,7 +107,7 @@ def test_table_agrees_with_the_compiled_engine(mistake):
 def test_simulated_search_is_right_where_its_fault_cannot_show(style):
     """With ones and twos, no piece finishes."""
     inputs = [(1, 2, 1, 1, 2, 1, 1, 1, 1, 1), (2, 1, 1, 2, 1, 1, 1, 1, 1, 1)]
-    found = compiled.answers(inputs, rules_for(f"stops-at-finished:{style}"))
+    found = compiled.answers(inputs, rules_named(f"stops-at-finished:{style}"))
     assert found.tolist() == [best_score(dice) for dice in inputs]
 
 
@@ -109,8 +136,8 @@ def test_replay_objects_to_the_first_bad_move(play, objection):
 
 
 def test_replay_under_a_mistake_objects_to_right_moves():
-    assert replay(tuple(FINISHING), rules_for("overshoot-refused")) == Objection(3, "refused")
-    assert replay(best_play(SAMPLES[0]), rules_for("nine-dice")) == Objection(10, "die")
+    assert replay(tuple(FINISHING), rules_named("overshoot-refused")) == Objection(3, "refused")
+    assert replay(best_play(SAMPLES[0]), rules_named("nine-dice")) == Objection(10, "die")
 
 
 @given(st.integers(0, INPUTS - 1), st.integers(0, 10))

@@ -3,17 +3,16 @@ import random
 import pytest
 
 from oracle import atoms, compiled, rebuild, suite
-from oracle.catalogue import SEEN, every_mistake
 from oracle.dice import SAMPLES, dice_at, index_of
 from oracle.grading import exposed
-from oracle.mistakes import kind_of, rules_for, squares_of
+from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import RULES
 from oracle.table import all_answers, right_answers
-from yutnori.explaining import candidates
+from tests.helpers import rules_named
 
-MISTAKES = {id: rules_for(id) for id in every_mistake()}
+MISTAKES = {each.id: rules_for(each) for each in listed("known")}
 DATA = suite.load()
-BEHAVIOUR = {name: each for each in DATA.behaviours for name in each.mistakes}
+BEHAVIOUR = {made.id: each for each in DATA.behaviours for made in each.mistakes}
 
 
 @pytest.mark.parametrize(
@@ -44,12 +43,12 @@ def test_wrong_rule_has_its_known_figures(mistake, count, first, gives, right, p
 
 def test_finished_piece_that_starts_again_is_harmless():
     assert (all_answers(MISTAKES["finished-restarts"]) == right_answers()).all()
-    assert "finished-restarts" in DATA.harmless
+    assert Mistake("finished-restarts") in DATA.harmless
 
 
 def test_data_was_built_from_todays_mistakes():
     assert DATA.fingerprint == rebuild.fingerprint(), "run: python -m oracle.rebuild"
-    assert sorted([*BEHAVIOUR, *DATA.harmless]) == sorted(every_mistake())
+    assert sorted([*BEHAVIOUR, *(each.id for each in DATA.harmless)]) == sorted(MISTAKES)
     assert RULES not in MISTAKES.values()
     assert suite.DATA.stat().st_size < 1_000_000
 
@@ -59,14 +58,14 @@ def test_core_exposes_every_mistake_with_several_inputs_where_it_has_them():
     for each in DATA.behaviours:
         inputs = [dice for dice in each.wrong_answers if dice not in SAMPLES][:3]
         assert len(inputs) == min(3, each.wrong_inputs)
-        answers = compiled.answers(inputs, MISTAKES[each.mistakes[-1]]).tolist()
+        answers = compiled.answers(inputs, rules_for(each.mistakes[-1])).tolist()
         assert answers == [each.wrong_answers[dice] for dice in inputs]
         assert all(each.wrong_answers[d] != right_answers()[index_of(d)] for d in inputs)
 
 
 def test_faults_seen_in_real_programs_are_exposed_within_twenty_runs():
     first = (SAMPLES + DATA.inputs)[:20]
-    assert all(BEHAVIOUR[name].wrong_answers.keys() & first for name in SEEN)
+    assert all(BEHAVIOUR[made.id].wrong_answers.keys() & first for made in SEEN)
 
 
 def test_data_tells_every_two_behaviours_apart():
@@ -74,14 +73,14 @@ def test_data_tells_every_two_behaviours_apart():
     assert len(marks) == len(DATA.behaviours)
     for each in DATA.behaviours:
         if each.separators:
-            answers = compiled.answers(list(each.separators), MISTAKES[each.mistakes[0]])
+            answers = compiled.answers(list(each.separators), rules_for(each.mistakes[0]))
             assert answers.tolist() == list(each.separators.values())
 
 
 def test_grading_computes_inputs_that_are_not_in_the_data():
     wrong = (all_answers(MISTAKES["pass-finished"]) != right_answers()).nonzero()[0]
     dice = next(dice for index in wrong.tolist() if (dice := dice_at(index)) not in DATA.core)
-    shown = {each.mistakes[0] for each, yes in exposed([dice]) if yes}
+    shown = {each.mistakes[0].id for each, yes in exposed([dice]) if yes}
     assert "pass-finished" in shown
     assert "pieces:5" not in shown
 
@@ -99,35 +98,48 @@ def test_whole_suite_exposes_every_harmful_false_block():
     witness = {atom: dice for dice, each in zip(inputs, found, strict=True) for atom in each}
     assert len(witness) == DATA.atoms["false"]
     # Another engine confirms each, and whole tables show that a sample of the rest are harmless.
-    assert all(shows(plays.name(atom), [dice]) for atom, dice in witness.items())
+    assert all(shows(plays.mistake(atom), [dice]) for atom, dice in witness.items())
     others = [(move * 64 + standing) for move in range(160) for standing in range(33)]
     for atom in random.Random(0).sample(sorted(set(others) - witness.keys()), 10):
-        assert (all_answers(rules_for(plays.name(atom))) == right_answers()).all()
+        assert (all_answers(rules_for(plays.mistake(atom))) == right_answers()).all()
 
 
 def test_whole_suite_exposes_every_harmful_missed_block_lane_by_lane():
     found = [id for id in atoms.missed_blocks() if shows(id, DATA.core) or shows(id, DATA.wide)]
     assert len(found) == DATA.atoms["missed"]
-    assert "entry-misses:inner-25@ring-10:1:inner-30@ring-30" in found
+    assert Mistake.parse("entry-misses:inner-25@ring-10:1:inner-30@ring-30") in found
 
 
 def test_core_exposes_slips_of_scores_and_of_the_search():
-    slips = [id for id in candidates.usual([]) if kind_of(id) == "score" and "@" not in id]
+    slips = [each for each in listed("usual") if each.kind == "score" and "@" not in each.id]
     assert len(slips) > 200
     assert all(shows(id, DATA.core) for id in slips)
     assert all(
-        shows(id, DATA.core) for id in candidates.faults_of_the_search() if id.endswith(":4")
+        shows(id, DATA.core)
+        for id in listed("usual")
+        if id.family == "searches" and id.params == (4,)
     )
 
 
 def test_mistakes_compose_in_either_order():
     one, other = "arrow:ring-8:inner-19", "score:inner-19:18"
-    assert rules_for(one, other).options == rules_for(other, one).options
-    assert rules_for(one, other).options["ring-8", 1][0].score == 18
+    assert rules_named(one, other).options == rules_named(other, one).options
+    assert rules_named(one, other).options["ring-8", 1][0].score == 18
 
 
 def test_squares_of_a_move_are_where_it_begins_and_of_a_score_where_it_ends():
-    assert squares_of("entry-short:inner-26:3") == ("inner-26",)
-    assert squares_of("arrow:ring-4:ring-8") == ("start", "ring-2", "ring-4")
-    assert squares_of("scores-swapped:ring-2:inner-19") == ("ring-2", "inner-19")
-    assert squares_of("forty-apart:ring-10") == ("ring-40",)
+    assert Mistake.parse("entry-short:inner-26:3").squares == ("inner-26",)
+    assert Mistake.parse("arrow:ring-4:ring-8").squares == ("start", "ring-2", "ring-4")
+    assert Mistake.parse("scores-swapped:ring-2:inner-19").squares == ("ring-2", "inner-19")
+    assert Mistake.parse("forty-apart:ring-10").squares == ("ring-40",)
+
+
+@pytest.mark.parametrize("id", ["no-such", "pieces", "pieces:3:4", "never-leaves:ring-3"])
+def test_id_is_checked(id):
+    with pytest.raises(ValueError, match=id):
+        Mistake.parse(id)
+
+
+def test_every_id_reads_back():
+    every = [each for tier in ("known", "usual") for each in listed(tier)]
+    assert [Mistake.parse(each.id) for each in every] == every

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from reports import files, stored, text
 from reports.commands import command
-from reports.findings import Coverage, Findings, Lead, Line, Patch
+from reports.findings import Coverage, Facts, Lead, Line, Patch
 from reports.outline import outline
 from reports.words import Problem, Words
 from tests.helpers import REPORT, write
@@ -71,7 +71,7 @@ def test_users_text_stays_text(suffix):
 def test_source_in_a_patch_stays_text(suffix):
     def page(line):
         (result, *_), patch = stored.load(REPORT).solvers, Patch("", (1,), 9, (Line(1, "-", line),))
-        rendered = files.FORMATS[suffix](Findings(1, (replace(result, patch=patch),)), EN)
+        rendered = files.FORMATS[suffix](Facts(1, (replace(result, patch=patch),)), EN)
         return Page(MarkdownIt("commonmark").render(rendered) if suffix == ".md" else rendered)
 
     assert page(HOSTILE).tags == page("plain").tags

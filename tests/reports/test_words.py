@@ -5,14 +5,13 @@ from typing import get_args
 import pytest
 from wcwidth import wcswidth
 
-from oracle.catalogue import FAMILIES, every_mistake
+from oracle.mistakes import FAMILIES, STYLE, Mistake, listed
+from oracle.mistakes.mistake import DEFINITIONS
 from oracle.replay import Reason
-from oracle.rules import RULES
 from reports import names
 from reports.findings import Verdict
 from reports.words import CATALOGUES, LANGUAGES, Words, catalogue
-from tests.helpers import RARE, REPORT, ROOT
-from yutnori.explaining import candidates
+from tests.helpers import REPORT, ROOT
 
 ENTRIES = {id: entry for name in CATALOGUES for id, entry in catalogue(name).items()}
 NO_WORDS = {"move", "cell-only", "list"}
@@ -33,9 +32,15 @@ def test_every_message_has_a_korean_translation_with_the_same_parameters():
 def test_every_message_that_the_source_names_exists():
     files = [file for name in ("yutnori", "reports") for file in (ROOT / name).rglob("*.*")]
     source = "".join(file.read_text("utf-8") for file in files if file.suffix in (".py", ".html"))
-    used = set(re.findall(r"""\b(?:Problem|message|say)\(\s*["']([\w-]+)["'][,)]""", source))
+    used = set(
+        re.findall(
+            r"""\b(?:Problem|message|say|os_errors_as|_at)\(\s*["']([\w-]+)["'][,)]""", source
+        )
+    )
     used |= {f"objection-{reason}" for reason in get_args(Reason)}
-    used |= {f"verdict-{each}" for part in get_args(Verdict) for each in get_args(part)}
+    verdicts = [each for part in get_args(Verdict) for each in get_args(part) or [part]]
+    assert {"agrees", "crash"} <= set(verdicts)
+    used |= {f"verdict-{each}" for each in verdicts}
     used |= {f"family-{family}" for family in FAMILIES}
     assert len(used) > 150
     assert used - ENTRIES.keys() == set()
@@ -43,14 +48,14 @@ def test_every_message_that_the_source_names_exists():
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_mistake_has_its_own_description_and_advice(lang):
-    ids, say = list(every_mistake()), Words(lang)
-    variants = [id for id in ids if re.fullmatch(r"[a-z-]+:1", id) and id != "pieces:1"]
-    assert len({say.of(names.mistake(id)) for id in ids}) == len(ids) - len(variants)
-    ids = {*ids, *candidates.usual([]), *candidates.unusual(), *candidates.atoms([RARE], RULES)} - {
-        candidates.STYLE
-    }
-    assert all(say.of(names.mistake(id)) for id in ids)
-    assert all(say.of(names.look_for(id)) for id in ids)
+    known, say = listed("known"), Words(lang)
+    variants = [each for each in known if each.params == (1,) and each.name != "pieces"]
+    assert len({say.of(names.mistake(each)) for each in known}) == len(known) - len(variants)
+    unlisted = [Mistake(f"entry-{how}", ("start", 1, "ring-4")) for how in ("blocked", "misses")]
+    examples = {each.name: each for each in (*known, *listed("usual"), *listed("rare"), *unlisted)}
+    assert examples.keys() == DEFINITIONS.keys()
+    for each in set(examples.values()) - {STYLE}:
+        assert say.of(names.mistake(each)) and say.of(names.look_for(each))
 
 
 def test_tables_line_up_with_korean_text(run):

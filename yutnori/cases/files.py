@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from oracle.dice import Dice, spell
+from reports.encoding import decode
 from reports.words import Message, Problem, message, os_errors_as, reason
-from yutnori.cases.encoding import decode
 from yutnori.cases.text import Case, read_answer, read_cases
 
 MOST_CASES = 1_000_000
@@ -23,10 +22,9 @@ def read_stream(stream: BinaryIO, source: str) -> str:
     data = stream.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise Problem("file-too-large", path=source, limit=MOST_BYTES >> 20)
-    with suppress(UnicodeDecodeError):
-        if "\0" not in (text := decode(data)):
-            return text
-    raise Problem("not-text", path=source)
+    if "\0" in (text := decode(data)):
+        raise Problem("not-text", path=source)
+    return text
 
 
 def _text(path: Path) -> str:

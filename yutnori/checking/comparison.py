@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from oracle.dice import simplicity
-from reports.findings import Findings, Pair, Result, Row
+from reports.findings import Pair, Result, Row
+from reports.report import Findings
 from yutnori.checking.results import Answers
 from yutnori.running import system
 

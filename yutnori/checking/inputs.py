@@ -22,7 +22,7 @@ from yutnori.running.workspace import Workspace
 
 SHARDS = 4
 _DRAW = """import sys; sys.path.insert(0, sys.argv.pop(1))
-from yutnori.checking.drawing import main; main(*map(int, sys.argv[1:]))"""
+from yutnori.checking.examples import main; main(*map(int, sys.argv[1:]))"""
 
 
 @dataclass(frozen=True)

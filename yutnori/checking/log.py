@@ -1,16 +1,63 @@
-"""One solver's runs, beside the right answers. It only grows, and only by asking for runs."""
+"""One solver's runs, and the only way to get more of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
+from typing import Protocol
 
 from oracle.dice import Dice, spell
 from reports.words import message
-from yutnori.checking.budget import Budget
-from yutnori.checking.progress import Progress
+from yutnori.checking.budget import Budget, Phase
+from yutnori.checking.progress import SILENT, Progress
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import MOST_FAILURES, Runner
 from yutnori.running.runs import Run
+from yutnori.running.solvers import Solver
+
+
+class Runs(dict[Dice, Run]):
+    """The runs so far, beside the right answers. A step of an explanation only reads it."""
+
+    def __init__(self, expected: Callable[[Dice], int]) -> None:
+        self.expected = expected
+        self.failing: list[Run] = []  # In the order in which they were asked.
+        self.unanswered: list[Run] = []
+        self.other_answers: dict[Dice, int | None] = {}  # Where a second run differed.
+
+    @property
+    def wrong(self) -> list[Run]:
+        return [run for run in self.failing if run.answer is not None]
+
+    @property
+    def answers(self) -> dict[Dice, int]:
+        return {dice: run.answer for dice, run in self.items() if run.answer is not None}
+
+    @property
+    def too_costly(self) -> bool:
+        return sum(run.passed_a_limit for run in self.unanswered) >= MOST_FAILURES
+
+    @property
+    def stopped(self) -> bool:
+        """More runs would tell nothing more."""
+        mostly_unanswered = len(self.unanswered) >= max(MOST_FAILURES, len(self) / 2)
+        return bool(self.other_answers) or self.too_costly or mostly_unanswered
+
+    def fails(self, dice: Dice) -> bool:
+        return dice in self and self[dice].answer != self.expected(dice)
+
+
+class Ask(Protocol):
+    """Runs the inputs that are new, until the phase ends or `until` says so."""
+
+    def __call__(
+        self,
+        inputs: Iterable[Dice],
+        phase: Phase = Phase.ANY,
+        until: Callable[[], object] | None = None,
+    ) -> None: ...
+
+
+RunCopy = Callable[[Solver, Sequence[Dice]], list[Run]]
 
 
 class Log:
@@ -22,59 +69,27 @@ class Log:
         budget: Budget,
         progress: Progress,
     ) -> None:
-        self.runner, self.expected, self.pool = runner, expected, pool
-        self.budget, self.progress, self.name = budget, progress, runner.solver.name
-        self.runs: dict[Dice, Run] = {}
-        self.failing: list[Run] = []  # In the order in which they were asked.
-        self.other_answers: dict[Dice, int | None] = {}  # Where a second run differed.
-        self._unanswered = self._over_a_limit = 0
-
-    @property
-    def wrong(self) -> list[Run]:
-        return [run for run in self.failing if run.answer is not None]
-
-    @property
-    def answers(self) -> dict[Dice, int]:
-        return {dice: run.answer for dice, run in self.runs.items() if run.answer is not None}
-
-    @property
-    def too_costly(self) -> bool:
-        return self._over_a_limit >= MOST_FAILURES
-
-    @property
-    def stopped(self) -> bool:
-        """More runs would tell nothing more."""
-        mostly_unanswered = self._unanswered >= max(MOST_FAILURES, len(self.runs) / 2)
-        return bool(self.other_answers) or self.too_costly or mostly_unanswered
-
-    def fails(self, dice: Dice) -> bool:
-        return dice in self.runs and self.runs[dice].answer != self.expected(dice)
+        self.runner, self.solver, self.runs = runner, runner.solver, Runs(expected)
+        self.pool, self.budget, self.progress = pool, budget, progress
 
     def ask(
         self,
         inputs: Iterable[Dice],
-        share: float | None = 1.0,
+        phase: Phase = Phase.ANY,
         until: Callable[[], object] | None = None,
     ) -> None:
-        """Run the inputs that are new, within this share of the budget, or with None beyond it.
-
-        It ends early when `until` says so; by default, when the solver is stopped.
-        """
-
-        def stop() -> bool:
-            return self.budget.interrupted() if share is None else self.budget.spent(share)
-
+        """By default, it also ends early when the solver is stopped."""
         new = [dice for dice in dict.fromkeys(inputs) if dice not in self.runs]
-        enough = until or (lambda: self.stopped)
-        if not new or enough() or stop():
+        enough = until or (lambda: self.runs.stopped)
+        if not new or enough() or self.budget.spent(phase):
             return
         with (
-            closing(self.runner.run(new, self.pool, stop)) as runs,
-            self.progress.bar(self.name, len(new)) as advance,
+            closing(self.runner.run(new, self.pool, lambda: self.budget.spent(phase))) as runs,
+            self.progress.bar(self.solver.name, len(new)) as advance,
         ):
             for run in runs:
+                advance(run.dice not in self.runs)
                 self.record(run)
-                advance(1)
                 if enough():
                     break
 
@@ -83,18 +98,29 @@ class Log:
             runs = self.runner.run_serially([dice], self.budget.interrupted, fresh=fresh)
             (again,) = self.pool.call(lambda: list(runs))
             if again.answer != self.runs[dice].answer:
-                self.other_answers[dice] = again.answer
+                self.runs.other_answers[dice] = again.answer
 
     def record(self, run: Run) -> None:
-        self.runs[run.dice] = run
-        expected = self.expected(run.dice)
+        runs, expected = self.runs, self.runs.expected(run.dice)
+        runs[run.dice] = run
         if run.answer == expected:
             return
-        self.failing.append(run)
+        runs.failing.append(run)
         if run.failure:
-            self._unanswered += 1
-            self._over_a_limit += run.failure.passed_a_limit
-        elif len(self.failing) - self._unanswered == 1:
-            dice, got = spell(run.dice), str(run.answer)
-            said = message("first-wrong", name=self.name, dice=dice, expected=expected, got=got)
+            runs.unanswered.append(run)
+        elif len(runs.failing) - len(runs.unanswered) == 1:
+            name, dice, got = self.solver.name, spell(run.dice), str(run.answer)
+            said = message("first-wrong", name=name, dice=dice, expected=expected, got=got)
             self.progress.tell(said)
+
+    def of_copy(self, changed: Solver) -> "Log":
+        """For a changed copy of the solver, on the same budget. It may raise Unbuildable."""
+        runner = self.pool.call(lambda: self.runner.copy(changed, self.budget.interrupted))
+        return Log(runner, self.runs.expected, self.pool, self.budget, SILENT)
+
+    def run_copy(self, changed: Solver, inputs: Sequence[Dice]) -> list[Run]:
+        """Up to the first run that passes a limit."""
+        log = self.of_copy(changed)
+        runs = log.runs.values()
+        log.ask(inputs, Phase.ESSENTIAL, until=lambda: any(run.passed_a_limit for run in runs))
+        return list(runs)

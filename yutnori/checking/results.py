@@ -114,12 +114,14 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
 
 def _discrepancies(log: Log) -> Iterator[Discrepancy]:
     # A flaky solver's other failures may not happen again, so they show nothing.
-    shown = [run for run in log.failing if run.dice in log.other_answers] or log.failing
+    shown = [
+        run for run in log.runs.failing if run.dice in log.runs.other_answers
+    ] or log.runs.failing
     for run in sorted(shown, key=lambda run: simplicity(run.dice)):
-        again = log.other_answers.get(run.dice)
-        found = Discrepancy(run.dice, log.expected(run.dice), run.answer, other_answer=again)
+        again = log.runs.other_answers.get(run.dice)
+        found = Discrepancy(run.dice, log.runs.expected(run.dice), run.answer, other_answer=again)
         if failure := run.failure:
-            cause, output = cause_of(failure, log.runner.solver.limits), _shortened(failure)
+            cause, output = cause_of(failure, log.solver.limits), _shortened(failure)
             fault, alone = FAULTS[failure.how], not failure.batch
             found = replace(found, fault=fault, cause=cause, output=output, alone=alone)
         yield found
@@ -128,10 +130,10 @@ def _discrepancies(log: Log) -> Iterator[Discrepancy]:
 def result_of(log: Log, finished: bool) -> Result:
     """What the runs alone show. The first failure decides the verdict, as on a judge."""
     verdict: Verdict | None = "agrees" if finished else None
-    if log.failing:
-        first = log.failing[0].failure
-        verdict = "flaky" if log.other_answers else FAULTS[first.how] if first else "wrong"
-    solver = log.runner.solver
+    if log.runs.failing:
+        first = log.runs.failing[0].failure
+        verdict = "flaky" if log.runs.other_answers else FAULTS[first.how] if first else "wrong"
+    solver = log.solver
     slowest = max((round(run.seconds, 4) for run in log.runs.values()), default=None)
     result = Result(
         solver.name,

@@ -8,7 +8,8 @@ from itertools import groupby
 import msgspec
 
 from oracle.dice import Dice, simplicity
-from reports.findings import Fault, Findings, Result
+from reports.findings import Fault, Result
+from reports.report import Findings
 from yutnori.checking.comparison import compare
 from yutnori.checking.inputs import SHARDS, Inputs
 from yutnori.checking.results import Answers, with_play

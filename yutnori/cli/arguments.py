@@ -1,4 +1,7 @@
-"""The command line's grammar, in the reader's language."""
+"""The command line's grammar, in the reader's language.
+
+argparse words its errors in English only, so values and what is required are checked here.
+"""
 
 import argparse
 import os
@@ -6,28 +9,33 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
-from typing import Any, NoReturn
+from typing import Any
 
 from reports.words import LANGUAGES, Problem, Words
 from yutnori import __version__
 from yutnori.checking.options import Options
 from yutnori.running import system
 
-# argparse words its own errors, in English only.
-_ERRORS = {
-    "usage-required": r"the following arguments are required: (?P<what>.*)",
-    "usage-value": r"argument (?P<what>\S+): expected one argument",
-    "usage-number": r"argument (?P<what>\S+): invalid \w+ value: (?P<value>.*)",
-    "usage-choice": r"argument (?P<what>.+): invalid choice: (?P<value>.*) \(.* from (?P<all>.*)\)",
+REQUIRED = {
+    "action": "COMMAND",
+    "file": "FILE",
+    "submissions": "PATH",
+    "run": "RUN.json",
+    "--into": "--into",
 }
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        for id, pattern in _ERRORS.items():
-            if found := re.fullmatch(pattern, message, re.S):
-                raise Problem(id, **found.groupdict())
-        raise Problem("usage", detail=message)
+class _Checked(argparse.Action):
+    """Takes one value: a number if `const` is a type, or else one of those that it lists."""
+
+    def __call__(self, _: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        about = {"what": str(flag), "value": repr(value)}
+        if not callable(self.const) and value not in self.const:
+            raise Problem("usage-choice", **about, all=", ".join(self.const))
+        try:
+            setattr(given, self.dest, self.const(value) if callable(self.const) else value)
+        except ValueError:
+            raise Problem("usage-number", **about) from None
 
 
 def language(argv: Sequence[str]) -> str:
@@ -52,17 +60,21 @@ def _join_dice(argv: Sequence[str]) -> list[str]:
 def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     def option(parser: Any, name: str, metavar: str | None = None, **details: Any) -> None:
         details |= {"metavar": metavar} if metavar else {}
+        if check := details.pop("type", None) or details.pop("choices", None):
+            details |= {"action": _Checked, "const": check}
+        if name in REQUIRED and not name.startswith("-"):
+            details["nargs"] = "?"
         parser.add_argument(name, help=say(f"help-{name.lstrip('-')}"), **details)
 
     def common(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
         parser.add_argument("-h", "--help", action="help", help=say("help-help"))
-        option(parser, "--lang", choices=LANGUAGES)
+        option(parser, "--lang", "{en,ko}", choices=LANGUAGES)
         return parser
 
     # An abbreviation that works today would break when an option is added.
-    plain: dict[str, Any] = {"add_help": False, "allow_abbrev": False}
-    top = common(_Parser("yutnori", description=say("help-yutnori"), **plain))
-    commands = top.add_subparsers(dest="action", metavar="COMMAND", required=True)
+    plain: dict[str, Any] = {"add_help": False, "allow_abbrev": False, "exit_on_error": False}
+    top = common(argparse.ArgumentParser("yutnori", description=say("help-yutnori"), **plain))
+    commands = top.add_subparsers(dest="action", metavar="COMMAND")
 
     def command(name: str) -> argparse.ArgumentParser:
         text = say(f"help-command-{name}")
@@ -78,7 +90,7 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     option(fix, "file", "FILE")
     option(fix, "--save", "PATH")
     option(grade, "submissions", "PATH")
-    option(grade, "--into", "DIR", required=True)
+    option(grade, "--into", "DIR")
     for parser in check, prove:
         option(parser, "solvers", "SOLVER", nargs="*")
         option(parser, "--command", "CMD", action="append", default=[])
@@ -101,7 +113,18 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     argv = _join_dice(argv)
     if not argv:
         top.print_help(sys.stderr)
-    options, rest = top.parse_known_args(argv)
+    try:
+        options, rest = top.parse_known_args(argv)
+    except argparse.ArgumentError as error:
+        if error.argument_name != "COMMAND":
+            raise Problem("usage-value", what=str(error.argument_name)) from None
+        given = next(each for each in argv if each not in LANGUAGES and each[:2] != "--")
+        raise Problem(
+            "usage-choice", what="COMMAND", value=repr(given), all=", ".join(names)
+        ) from None
+    for name, shown in REQUIRED.items():
+        if getattr(options, name.lstrip("-"), "") is None:
+            raise Problem("usage-required", what=shown)
     # argparse takes a list of positionals only in one piece; users put options between them.
     listed = getattr(options, "solvers", getattr(options, "faces", None))
     if rest and (listed is None or any(each.startswith("-") for each in rest)):

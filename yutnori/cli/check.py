@@ -7,17 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from reports import files
-from reports.findings import Findings
+from reports.findings import Facts
 from reports.outline import outline
 from reports.words import Problem, Words
 from yutnori import crosscheck
 from yutnori.checking import naming
+from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import EXAMPLES, CommandLine, Options
 from yutnori.cli import console
 from yutnori.cli.progress import Shown
 from yutnori.running import system
-
-BUDGET = 30.0
 
 
 def options_of(given: Namespace, budget: float) -> Options:
@@ -45,7 +44,7 @@ def outputs_of(given: Namespace, inputs: Sequence[str]) -> list[Path]:
     return paths
 
 
-def deliver(findings: Findings, outputs: Sequence[Path], say: Words) -> int:
+def deliver(findings: Facts, outputs: Sequence[Path], say: Words) -> int:
     """Write every file that can be written, show the report, and give the exit status."""
     problems = []
     for path in outputs:
@@ -64,6 +63,6 @@ def deliver(findings: Findings, outputs: Sequence[Path], say: Words) -> int:
 
 
 def run(given: Namespace, say: Words) -> int:
-    named, options = solvers_of(given), options_of(given, BUDGET)
+    named, options = solvers_of(given), options_of(given, CHECK_SECONDS)
     outputs = outputs_of(given, inputs_on_disk(named, options))
     return deliver(crosscheck.check(named, options, Shown(say)), outputs, say)

@@ -5,15 +5,14 @@ from pathlib import Path
 
 from reports import files
 from reports.words import Problem, Words
+from yutnori.checking.budget import FIX_SECONDS
 from yutnori.cli import check
 from yutnori.cli.progress import Shown
 from yutnori.repairing.fix import fix
 
-BUDGET = 120.0
-
 
 def run(given: Namespace, say: Words) -> int:
-    options = check.options_of(given, BUDGET)
+    options = check.options_of(given, FIX_SECONDS)
     inputs = check.inputs_on_disk([given.file], options)
     outputs, save = check.outputs_of(given, inputs), None
     if given.save is not None:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from reports import classes, files
 from reports.blocks import Paragraph
-from reports.findings import Findings, Result
+from reports.findings import Facts, Result
 from reports.words import Problem, Words
+from yutnori.checking.budget import CHECK_SECONDS
+from yutnori.checking.options import Options
 from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
 from yutnori.grading.grade import INDEX, KEPT, PAGES, SHEET, grade
@@ -16,9 +18,8 @@ from yutnori.grading.grade import INDEX, KEPT, PAGES, SHEET, grade
 
 def run(given: Namespace, say: Words) -> int:
     # Hypothesis draws only if asked, and then the same dice each time.
-    options = replace(
-        check.options_of(given, check.BUDGET), examples=given.examples or 0, seed=given.seed or 0
-    )
+    defaults = {"examples": 0, "seed": 0, "budget": CHECK_SECONDS}
+    options = Options.read(defaults | {k: v for k, v in vars(given).items() if v is not None})
     inputs, into = [given.submissions, *check.inputs_on_disk([], options)], Path(given.into)
     for path in map(Path.resolve, map(Path, given.output)):
         if path == (into / INDEX).resolve() or path.parent in [
@@ -40,7 +41,7 @@ def run(given: Namespace, say: Words) -> int:
     )
     together = tuple(results[each] for each in sorted(results))
     for path in outputs if together else ():
-        files.write(Findings(options.seed or 0, together, interrupted=interrupted), path, say)
+        files.write(Facts(options.seed or 0, together, interrupted=interrupted), path, say)
     said = say("graded", sheet=os.fspath(into / SHEET), index=os.fspath(into / INDEX))
     console.show(
         [classes.table(grades, say), Paragraph([say("not-finished") if interrupted else said])]

@@ -4,13 +4,14 @@ from argparse import Namespace
 
 from reports.words import Words
 from yutnori.cases.text import read_prefix
+from yutnori.checking.budget import PROOF_SECONDS
 from yutnori.cli import check
 from yutnori.cli.progress import Shown
 from yutnori.proofs.sweep import prove
 
 
 def run(given: Namespace, say: Words) -> int:
-    named, options = check.solvers_of(given), check.options_of(given, budget=0)
+    named, options = check.solvers_of(given), check.options_of(given, PROOF_SECONDS)
     outputs = check.outputs_of(given, check.inputs_on_disk(named, options))
     prefix = () if given.prefix is None else read_prefix(given.prefix)
     findings = prove(named, options, prefix, given.state, given.scheduler, outputs, Shown(say))

@@ -8,12 +8,12 @@ import numpy as np
 
 from oracle import suite
 from oracle.arrays import Table
-from oracle.compiled import answers
+from oracle.compiled import FAULTS, answers
 from oracle.dice import FACES, LENGTH, Dice, dice_at
 from oracle.mistakes import rules_for
 from oracle.rules import RULES
 from oracle.table import all_answers, right_answers, simplest
-from yutnori.explaining.fitting import Ids, is_slow
+from yutnori.explaining.fitting import Fit
 
 FRESH = 30  # Inputs where a fit is wrong, and as many where it is right.
 APART = 4  # Inputs where it differs from each rival.
@@ -31,14 +31,14 @@ def neighbours(inputs: Iterable[Dice]) -> Iterator[Dice]:
 class Trials:
     """Chooses the inputs for one fit."""
 
-    def __init__(self, fit: Ids, done: Collection[Dice], wrong: Sequence[Dice], seed: int) -> None:
+    def __init__(self, fit: Fit, done: Collection[Dice], wrong: Sequence[Dice], seed: int) -> None:
         self.fit, self.done, self.chance = fit, done, random.Random(seed)
         rules, data = rules_for(*fit), suite.load()
         # All the answers, unless the search is faulty: that takes too long to simulate.
         self.table = table_of(fit)
         near = [*neighbours(self.chance.sample(wrong, min(len(wrong), 10))), *data.wide]
         pool = [dice for dice in dict.fromkeys(near) if dice not in done]
-        self.pool = self.chance.sample(pool, min(len(pool), 100 if is_slow(rules) else 1000))
+        self.pool = self.chance.sample(pool, min(len(pool), 100 if rules.search & FAULTS else 1000))
         self.answers = answers(self.pool, rules)
 
     def _from_table(self, chosen: np.ndarray, count: int) -> list[Dice]:
@@ -59,7 +59,7 @@ class Trials:
         right = self._from_pool(~differs, FRESH)
         return [*first, *(each[i] for i in range(FRESH) for each in (wrong, right) if each[i:])]
 
-    def against(self, rival: Ids) -> list[Dice] | None:
+    def against(self, rival: Fit) -> list[Dice] | None:
         """Inputs on which the two differ. None if no input at all can tell them apart."""
         if apart := self._from_pool(self.answers != answers(self.pool, rules_for(*rival)), APART):
             return apart
@@ -69,6 +69,6 @@ class Trials:
         return self._from_table(differs, APART) if differs.any() else None
 
 
-def table_of(ids: Ids) -> Table | None:
-    rules = rules_for(*ids)
+def table_of(fit: Fit) -> Table | None:
+    rules = rules_for(*fit)
     return None if rules.search else all_answers(rules)

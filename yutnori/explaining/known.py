@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from oracle import suite
 from oracle.dice import SAMPLES, Dice
 from oracle.table import right_answer
-from reports import names
-from reports.words import message
-from yutnori.checking.log import Log
+from yutnori.checking.budget import Phase
+from yutnori.checking.log import Ask, Runs
 
 AT_ONCE = 4  # Fixed, so that the inputs do not depend on the number of jobs.
 SURE = 5  # Wrong answers after which a mistake is worth mentioning.
@@ -26,20 +25,18 @@ def fitting(given: Mapping[Dice, int]) -> list[suite.Behaviour]:
     ]
 
 
-def narrow(log: Log, share: float) -> None:
-    """Run the inputs that best tell them apart, and say so as soon as one stands alone."""
-    while (rivals := fitting(log.answers)) and log.wrong:
+def narrowed(runs: Runs, ask: Ask) -> suite.Behaviour | None:
+    """The one that is left, if any, after the inputs that best tell them apart."""
+    while (rivals := fitting(runs.answers)) and runs.wrong:
         wrong_on = Counter(
-            dice for each in rivals for dice in each.wrong_answers if dice not in log.runs
+            dice for each in rivals for dice in each.wrong_answers if dice not in runs
         )
-        if len(rivals) == 1 and (len(log.wrong) >= SURE or not wrong_on):
-            mistake = names.mistake(rivals[0].mistakes[0])
-            log.progress.tell(
-                message("likely", name=log.name, count=len(log.runs), mistake=mistake)
-            )
-            return
+        if len(rivals) == 1 and (len(runs.wrong) >= SURE or not wrong_on):
+            return rivals[0]
         halving = sorted(wrong_on, key=lambda dice: abs(2 * wrong_on[dice] - len(rivals)))
-        before = len(log.runs)
-        log.ask(halving[:AT_ONCE] or [dice for each in rivals for dice in each.separators], share)
-        if len(log.runs) == before:
-            return
+        separators = [dice for each in rivals for dice in each.separators]
+        before = len(runs)
+        ask(halving[:AT_ONCE] or separators, Phase.GATHERING)
+        if len(runs) == before:
+            break
+    return None

@@ -1,6 +1,5 @@
 """Which wrong rules give a solver's answers: fit them, and then try to show the fit false."""
 
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -10,7 +9,7 @@ from oracle import suite
 from oracle.board import NUMBERED
 from oracle.compiled import answers
 from oracle.dice import SAMPLES, Dice, simplicity
-from oracle.mistakes import kind_of, rules_for, squares_of
+from oracle.mistakes import STYLE, Mistake, rules_for
 from oracle.replay import replay
 from oracle.rules import RULES, total
 from oracle.search import best_play
@@ -18,14 +17,14 @@ from oracle.table import right_answers
 from reports import names
 from reports.findings import Diagnosis, Explanation, Match, Part, Scene
 from reports.words import Message, message
-from yutnori.checking.log import Log
+from yutnori.checking.budget import Budget, Phase
+from yutnori.checking.log import Ask, Runs
 from yutnori.explaining import known
-from yutnori.explaining.candidates import STYLE
+from yutnori.explaining.answers import Answers, misses
 from yutnori.explaining.confirming import Trials, neighbours
-from yutnori.explaining.fitting import FEW, RIVALS, Fitter, Ids
+from yutnori.explaining.fitting import RIVALS, Fit, search, without
 
-RUNNING = 0.6  # The share of the budget after which a slow solver's answers are fitted.
-GRACE = 2.0  # Seconds for fitting, even when the budget is spent.
+FEW = 8  # So few wrong answers leave many fits.
 NEARBY = 120  # With few wrong answers, look for more among so many inputs near them.
 ROUNDS = 8
 CONFIRMED = 12  # Fresh inputs that a fit must pass at least, where the budget cuts the rest.
@@ -40,118 +39,115 @@ class Found(NamedTuple):
     diagnosis: Diagnosis | None = None
 
 
-def _gather(log: Log, cases: Sequence[Dice]) -> None:
+def _gather(runs: Runs, ask: Ask, cases: Sequence[Dice]) -> None:
     """The answers to fit. Where few are wrong, more are sought near them."""
     data = suite.load()
-    log.ask([*SAMPLES, *cases, *data.core], RUNNING)
-    if 0 < len(log.wrong) < FEW:
-        log.ask(islice(neighbours([run.dice for run in log.wrong]), NEARBY), RUNNING)
-        log.ask(data.wide, RUNNING, until=lambda: log.stopped or len(log.wrong) >= FEW)
+    ask([*SAMPLES, *cases, *data.core], Phase.GATHERING)
+    if 0 < len(runs.wrong) < FEW:
+        ask(islice(neighbours([run.dice for run in runs.wrong]), NEARBY), Phase.GATHERING)
+        ask(data.wide, Phase.GATHERING, until=lambda: runs.stopped or len(runs.wrong) >= FEW)
 
 
-def explain_rules(log: Log, cases: Sequence[Dice], seed: int) -> Found:
-    known.narrow(log, RUNNING)
+def _nearest(runs: Runs, last: Fit, budget: Budget) -> list[Fit]:
+    """The nearest fit, and then its rivals. A known mistake needs no search."""
+    given = runs.answers
+    stored = [each.mistakes[:1] for each in known.fitting(given)[:RIVALS]]
+    if fits := [fit for fit in stored if not misses(fit, given)]:
+        return fits
+    evidence = Answers(given, runs.expected, first=misses(last, given)[:CONFIRMED] if last else ())
+    fits = search(evidence, budget.for_fitting().spent, last)
+    return [fit for fit in fits if not misses(fit, given)] or fits
+
+
+def _tested(fit: Fit, rivals: Sequence[Fit], runs: Runs, ask: Ask, seed: int) -> Found | None:
+    """An exact explanation, if enough fresh inputs were run and none contradicts the fit."""
+    trials = Trials(fit, runs, [run.dice for run in runs.wrong], seed)
+    apart = {rival: trials.against(rival) for rival in rivals}
+    each_part = [trials.against(without(fit, part)) for part in fit if len(fit) > 1]
+    tests = [dice for inputs in (*apart.values(), *each_part) for dice in inputs or ()]
+    fresh = [dice for dice in (*tests, *trials.against_the_rules()) if dice not in runs]
+    ask(fresh)
+    needed = set(fresh[: len(tests) + CONFIRMED])
+    if not (needed <= runs.keys() and len(needed & runs.answers.keys()) >= len(needed) / 2):
+        return None
+    count = None if trials.table is None else int((trials.table != right_answers()).sum())
+    return _exact(runs, fit, [rival for rival in apart if apart[rival] is None], count)
+
+
+def explain_rules(runs: Runs, ask: Ask, cases: Sequence[Dice], seed: int, budget: Budget) -> Found:
+    """Fit, test the fit, and fit again for as long as new answers contradict it."""
     # A slow solver's time is better spent on confirming the one known mistake that is left.
-    if len(known.fitting(log.answers)) != 1 or len(log.runs) > len(suite.load().core):
-        _gather(log, cases)
-    if not log.wrong:
-        return Found()
-
-    answers([], RULES)  # Compiling is no part of the grace.
-    grace = time.monotonic() + GRACE
-    fitter = Fitter(log.expected, lambda: log.budget.spent(0.9) and time.monotonic() > grace)
-    fit: Ids = ()
+    if len(known.fitting(runs.answers)) != 1 or len(runs) > len(suite.load().core):
+        _gather(runs, ask, cases)
+    fit: Fit = ()
     for _ in range(ROUNDS):
-        stored: list[Ids] = [(each.mistakes[0],) for each in known.fitting(log.answers)[:RIVALS]]
-        rivals = [ids for ids in stored if not fitter.misses(ids, log.answers)]
-        fit, rivals = (rivals[0], rivals[1:]) if rivals else fitter.fit(log.answers, fit)
-        if fitter.misses(fit, log.answers):
+        fit, *rivals = _nearest(runs, fit, budget)
+        if misses(fit, runs.answers):
             break
-        trials = Trials(fit, log.runs, [run.dice for run in log.wrong], seed)
-        apart = {rival: trials.against(rival) for rival in rivals[:RIVALS]}
-        each_part = [trials.against(_without(fit, id)) for id in fit if len(fit) > 1]
-        tests = [dice for inputs in (*apart.values(), *each_part) for dice in inputs or ()]
-        fresh = [dice for dice in (*tests, *trials.against_the_rules()) if dice not in log.runs]
-        log.ask(fresh)
-        _gather(log, cases)
-        if not fitter.misses(fit, log.answers):
-            log.ask([*cases, *suite.load().core])
-        if not fitter.misses(fit, log.answers):
-            needed = set(fresh[: len(tests) + CONFIRMED])
-            if needed <= log.runs.keys() and len(needed & log.answers.keys()) >= len(needed) / 2:
-                count = (
-                    None if trials.table is None else int((trials.table != right_answers()).sum())
-                )
-                return _exact(log, fit, [ids for ids in apart if apart[ids] is None], count)
-            break
-    return Found(_partial(log, fit))
+        ask([*cases, *suite.load().core], Phase.GATHERING)
+        found = _tested(fit, rivals, runs, ask, seed)
+        if not misses(fit, runs.answers):
+            return found or Found(_partial(runs, fit))
+        _gather(runs, ask, cases)
+    return Found(_partial(runs, fit))
 
 
-def _without(fit: Ids, id: str) -> Ids:
-    return tuple(each for each in fit if each != id)
-
-
-def _exact(log: Log, fit: Ids, equals: Sequence[Ids], wrong_inputs: int | None) -> Found:
-    given, wrong = log.answers, len(log.wrong)
-    same_as = {
-        id: [ids[-1] for ids in equals if len(ids) == len(fit) and ids[:-1] == _without(fit, id)]
-        for id in fit
-    }
-    listed = (each for each in suite.load().behaviours if fit == each.mistakes[:1])
-    if behaviour := next(listed, None):
-        same_as[fit[0]] = list(behaviour.mistakes[1:])
-    else:
-        # Another name for the same change is no news.
-        for id, others in same_as.items():
-            same_as[id] = [each for each in others if _gist(each) != _gist(id)][:2]
-    parts = tuple(_part(id, log, same_as[id]) for id in fit if id != STYLE)
+def _exact(runs: Runs, fit: Fit, equals: Sequence[Fit], wrong_inputs: int | None) -> Found:
+    given, wrong = runs.answers, len(runs.wrong)
+    behaviour = next((each for each in suite.load().behaviours if fit == each.mistakes[:1]), None)
+    # Another name for the same change is no news.
+    others = [each[-1] for each in equals if _gist(each[-1]) != _gist(fit[-1])][:2]
+    same_as = {fit[-1]: behaviour.mistakes[1:] if behaviour else others}
+    parts = tuple(_part(made, runs, same_as.get(made, ())) for made in fit if made != STYLE)
     told = Explanation(True, wrong, wrong, parts, len(given) - wrong, wrong_inputs)
     if not (behaviour and (scene := parts[0].scene)) or any(
-        (run.answer or 0) < 0 or run.failure for run in log.failing
+        (run.answer or 0) < 0 or run.failure for run in runs.failing
     ):
         return Found(told)
-    matches = tuple(map(Match, behaviour.mistakes))
+    matches = tuple(Match(each.id) for each in behaviour.mistakes)
     counts = behaviour.wrong_inputs, wrong, told.right_answers
     return Found(told, Diagnosis(matches, *counts, scene.mistaken, scene.marked, scene.objection))
 
 
-def _gist(id: str) -> object:
-    return kind_of(id), squares_of(id)
+def _gist(made: Mistake) -> object:
+    return made.kind, made.squares
 
 
-def _partial(log: Log, fit: Ids) -> Explanation | None:
+def _partial(runs: Runs, fit: Fit) -> Explanation | None:
     """The fit less its doubtful parts, if what is left explains enough."""
-    given, wrong = log.answers, {run.dice for run in log.wrong}
+    given, wrong = runs.answers, {run.dice for run in runs.wrong}
     while fit:
-        missed = set(Fitter.misses(fit, given))
+        missed = set(misses(fit, given))
         support = {}
-        for id in fit:
-            without = set(Fitter.misses(_without(fit, id), given))
-            support[id] = len(without - missed) - PURITY * len(missed - without)
+        for made in fit:
+            fewer = set(misses(without(fit, made), given))
+            support[made] = len(fewer - missed) - PURITY * len(missed - fewer)
         weakest = min(fit, key=support.__getitem__)
         if support[weakest] >= SUPPORT:
             break
-        fit = _without(fit, weakest)
+        fit = without(fit, weakest)
     # One answer over and over, such as 0, has too many causes.
     varied = len({given[dice] for dice in wrong - missed}) > 1 if fit else False
     if not (varied and set(fit) - {STYLE}) or len(wrong - missed) < PARTIAL * len(wrong):
         return None
-    parts = tuple(_part(id, log, ()) for id in fit if id != STYLE)
+    parts = tuple(_part(made, runs, ()) for made in fit if made != STYLE)
     return Explanation(False, len(wrong - missed), len(wrong), parts, len(given) - len(wrong))
 
 
-def _part(id: str, log: Log, same_as: Sequence[str]) -> Part:
-    return Part(id, kind_of(id), squares_of(id), tuple(same_as), _scene(id, log))
+def _part(made: Mistake, runs: Runs, same_as: Sequence[Mistake]) -> Part:
+    return Part(
+        made.id, made.kind, made.squares, tuple(each.id for each in same_as), _scene(made, runs)
+    )
 
 
-def _scene(id: str, log: Log) -> Scene | None:
+def _scene(made: Mistake, runs: Runs) -> Scene | None:
     """On the simplest failing input that this mistake changes, and if possible explains alone."""
-    rules = rules_for(id)
+    rules = rules_for(made)
     if rules.search:
         return None  # No one move is at fault.
-    given = {run.dice: run.answer for run in log.wrong}
+    given = {run.dice: run.answer for run in runs.wrong}
     alone = dict(zip(given, answers(list(given), rules).tolist(), strict=True))
-    changed = [dice for dice in given if alone[dice] != log.expected(dice)]
+    changed = [dice for dice in given if alone[dice] != runs.expected(dice)]
     if not changed:
         return None
     dice = min(changed, key=lambda each: (alone[each] != given[each], simplicity(each)))

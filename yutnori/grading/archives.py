@@ -5,11 +5,12 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from reports.encoding import decode
 from reports.words import Message, Problem, message, os_errors_as, reason
 
 MOST_ENTRIES = 20_000
@@ -28,12 +29,9 @@ class Entry(NamedTuple):
     read: Callable[[], bytes] | None  # None for a folder. It raises Problem.
 
 
-def _readable(name: str) -> str:
-    """In the composed form, which a Mac does not use, and from CP949 where it is not UTF-8."""
-    with suppress(UnicodeError):
-        if re.search("[\udc80-\udcff]", name):
-            name = os.fsencode(name).decode("cp949")
-    return unicodedata.normalize("NFC", name)
+def _readable(name: bytes) -> str:
+    """In the composed form, which a Mac does not use."""
+    return unicodedata.normalize("NFC", decode(name))
 
 
 def _capped(data: bytes, name: str) -> bytes:
@@ -43,7 +41,7 @@ def _capped(data: bytes, name: str) -> bytes:
 
 
 def _read_file(path: Path) -> bytes:
-    name = _readable(path.name)
+    name = _readable(os.fsencode(path.name))
     if path.is_symlink() or not path.is_file():
         raise Problem("not-a-plain-file", path=name)
     with os_errors_as("cannot-read", path=name), path.open("rb") as file:
@@ -56,7 +54,7 @@ def _refuse(name: str, error: OSError) -> bytes:
 
 def _in_folder(folder: Path, parts: tuple[str, ...], ours: Path) -> Iterator[Entry]:
     for path in sorted(folder.iterdir()):
-        own = *parts, _readable(path.name)
+        own = *parts, _readable(os.fsencode(path.name))
         if _JUNK.fullmatch(path.name) or path.resolve() == ours:
             continue
         if path.is_symlink() or not path.is_dir():
@@ -69,12 +67,9 @@ def _in_folder(folder: Path, parts: tuple[str, ...], ours: Path) -> Iterator[Ent
             yield Entry((*own, "?"), partial(_refuse, own[-1], error))
 
 
-def _name_in_zip(info: zipfile.ZipInfo) -> str:
+def _name_in_zip(info: zipfile.ZipInfo) -> bytes:
     """Without the flag for UTF-8, a name is in whatever encoding its maker's system had."""
-    for codec in () if info.flag_bits & 0x800 else ("utf-8", "cp949"):
-        with suppress(UnicodeError):
-            return info.filename.encode("cp437").decode(codec)
-    return info.filename
+    return info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")
 
 
 def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> bytes:

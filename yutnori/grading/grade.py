@@ -10,11 +10,11 @@ from threading import Lock
 from oracle.dice import Dice
 from reports import classes, files
 from reports.classes import Grade
-from reports.findings import Findings, Result
+from reports.findings import Facts, Result
 from reports.words import Message, Problem, Words, message, os_errors_as
 from yutnori import crosscheck
 from yutnori.checking import naming
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.comparison import compare
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
@@ -73,20 +73,23 @@ class _Grader:
             files.write_text(self.into / page, classes.student_page(grade, findings, self.say))
         return grade
 
-    def _checked(self, given: Source) -> tuple[Findings, int]:
+    def _checked(self, given: Source) -> tuple[Facts, int]:
         solver = naming.with_options(given, self.options)
         assert isinstance(solver, Source)
         path = kept.path_for(self.into / KEPT, solver, self._setting)
         with self._checking.setdefault(path, Lock()):
             if found := kept.load(path):
                 return found
-            with closing(Runner(solver)) as runner:
+            budget = Budget(self.options.budget, self.pool.interrupted)
+            with closing(Runner(solver, right=self.inputs.expected)) as runner:
                 examined = crosscheck.examine(
-                    runner, self.inputs, self.pool, 0, SILENT, self._examine
+                    runner, self.inputs, self.pool, budget, SILENT, self._examine
                 )
             result, log = examined
             right = (
-                sum(dice in log.runs and not log.fails(dice) for dice in self.common) if log else 0
+                sum(dice in log.runs and not log.runs.fails(dice) for dice in self.common)
+                if log
+                else 0
             )
             findings = compare(self.inputs.seed, [result], [examined.answers])
             if not (result.problem or self.pool.interrupted.is_set()):
@@ -98,12 +101,14 @@ class _Grader:
             return findings, right
 
     def _examine(self, log: Log, inputs: Inputs) -> Result:
-        log.ask(self.common, share=None, until=lambda: log.too_costly)
-        if not log.failing:
+        log.ask(self.common, Phase.ESSENTIAL, until=lambda: log.runs.too_costly)
+        if not log.runs.failing:
             result = result_of(log, finished=not log.budget.interrupted())
             return replace(result, coverage=coverage(log, inputs, 0) if inputs.wide else None)
-        cut = [message("rest-not-run", count=len(self.common) - len(log.runs))] * log.too_costly
-        log.budget = Budget(self.options.budget, self.pool.interrupted)
+        cut = [
+            message("rest-not-run", count=len(self.common) - len(log.runs))
+        ] * log.runs.too_costly
+        log.budget.restart()
         result = crosscheck.explained(log, inputs)
         return replace(result, notes=(*result.notes, *cut))
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reports import files, stored
-from reports.findings import Findings
+from reports.findings import Facts
 from yutnori import __version__
 from yutnori.running.solvers import Source
 
@@ -20,7 +20,7 @@ def path_for(folder: Path, solver: Source, setting: str) -> Path:
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
-def load(path: Path) -> tuple[Findings, int] | None:
+def load(path: Path) -> tuple[Facts, int] | None:
     """The findings and the number of right answers. What is damaged is checked again."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads(path.read_bytes())
@@ -29,7 +29,7 @@ def load(path: Path) -> tuple[Findings, int] | None:
     return None
 
 
-def save(path: Path, findings: Findings, right: int) -> None:
+def save(path: Path, findings: Facts, right: int) -> None:
     """As a JSON report with two more fields."""
     record = json.loads(stored.dumps(findings)) | {"kept": FORMAT, "right": right}
     files.write_text(path, json.dumps(record))

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
+from reports.encoding import decode
 from reports.words import Problem, os_errors_as
-from yutnori.cases.encoding import decode_source
 from yutnori.grading.archives import Entry
 from yutnori.languages import LANGUAGES, language_of, sources
 from yutnori.running.solvers import Source
@@ -47,7 +47,7 @@ def _less_the_top_folder(entries: Sequence[Entry]) -> Sequence[Entry]:
 
 
 def _could_start(name: str, content: bytes) -> bool:
-    language, text = language_of(name), decode_source(content)
+    language, text = language_of(name), decode(content)
     is_script = language and "{source}" in language.run
     return bool(text.strip() if is_script else re.search(r"main\s*\(", text))
 

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from reports.encoding import decode
 from reports.words import Problem, os_errors_as
-from yutnori.cases.encoding import decode_source
 from yutnori.languages import LANGUAGES, python
 from yutnori.languages.language import Language
 
@@ -68,7 +68,7 @@ def gather(
             if size > SIZE_LIMIT:
                 raise Problem("sources-too-large", path=str(file), limit=SIZE_LIMIT >> 20)
             files[str(file)] = content = file.read_bytes()
-        text = decode_source(content)
+        text = decode(content)
         if "\0" not in text:
             named = dict(reversed(list(_named(file, text, includer, bases, generous))))
             waiting += [(each, named[each]) for each in sorted(named) if is_plain_file(each)]

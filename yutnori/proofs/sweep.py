@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 
 from oracle.dice import INPUTS, Dice, beginning_with, index_of
 from oracle.table import right_answers
-from reports.findings import Findings, Result, Sweep
+from reports.findings import Result, Sweep
+from reports.report import Findings
 from reports.words import Problem, message
 from yutnori import crosscheck
 from yutnori.checking.inputs import Inputs
@@ -46,7 +48,7 @@ def prove(
         if prefix:
             what = "--dice" if options.dice else "--only-cases"
             raise Problem("usage-conflict", what=what, other="--prefix")
-        return crosscheck.check(named, options, progress, warm=False)
+        return crosscheck.check(named, options, progress)
     if scheduler is not None and not find_spec("distributed"):
         raise Problem("needs-dask")
     folders = [Path(os.path.abspath(state))] if state else checkpoints.default_folders()
@@ -54,7 +56,7 @@ def prove(
     progress.tell(message("state-folder", path=str(folders[0])))
     ours = [*folders, *(Path(os.path.abspath(each)) for each in outputs)]
     proof = _Proof(prefix, folders, ours, scheduler)
-    return crosscheck.check(named, options, progress, proof.examine, warm=False)
+    return crosscheck.check(named, options, progress, proof.examine)
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class _Proof:
         if not result.ok:
             return result
         log.runner.rest()
-        solver, wanted = snapshot.frozen(log.runner.solver, self.ours), beginning_with(self.prefix)
+        solver, wanted = snapshot.frozen(log.solver, self.ours), beginning_with(self.prefix)
         keys = snapshot.keys(solver, log.runner.toolchain(log.budget.interrupted))
         records = Checkpoints(self.folders, snapshot.identity(solver), keys)
         resumed = records.count(wanted)
@@ -111,13 +113,13 @@ class _Proof:
         self, log: Log, solver: Solver, records: Checkpoints, slowest: list[float]
     ) -> Run | None:
         wanted, stop = beginning_with(self.prefix), log.budget.interrupted
-        cost = sum(run.seconds for run in log.runs.values()) / len(log.runs)
+        cost = fmean(run.seconds for run in log.runs.values() if not run.warm)
         size = max([CHUNK_SIZES[0], *(each for each in CHUNK_SIZES if each * cost < CHUNK_SECONDS)])
         with self._workers(solver, log.pool.jobs, stop) as workers:
             done, width = records.count(wanted), workers.width()
             left = clock((count := len(wanted) - done) * cost / width)
             log.progress.tell(message("proof-starts", count=count, jobs=width, left=left))
-            with log.progress.bar(log.name, len(wanted), done) as advance:
+            with log.progress.bar(log.solver.name, len(wanted), done) as advance:
 
                 def finished(chunk: range, seconds: float) -> None:
                     records.add(chunk)
@@ -129,9 +131,9 @@ class _Proof:
 
 def _ensure_copies_do_not_differ(log: Log, frozen: Solver, failing: Run) -> None:
     """If only the copy fails, it lacks a file that we did not find. That is our limit."""
-    right, stop = log.expected(failing.dice), log.budget.interrupted
+    right, stop = log.runs.expected(failing.dice), log.budget.interrupted
     (original,) = log.runner.run_serially([failing.dice], stop, fresh=True)
-    if original.answer != right or frozen is log.runner.solver:
+    if original.answer != right or frozen is log.solver:
         return
     with closing(Runner(frozen)) as runner:
         set_up(runner, stop)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from oracle.board import FINISH, NUMBERED, RING, SHORTCUTS, START, Square, number, real
-from oracle.mistakes import apply
+from oracle.mistakes import Mistake
 from oracle.rules import LANED
 from reports.findings import Explanation
-from yutnori.repairing.syntax import ASSIGNMENT, INDEXED, LIST, Program, part, parts, value
+from yutnori.repairing.syntax import ASSIGNMENT, INDEXED, LIST, Parsed, part, parts, value
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Clues:
     arrows: frozenset[tuple[int, int]]  # And the two ends of a shortcut that it lacks.
 
 
-def _scored(program: Program) -> Iterator[tuple[int, int]]:
+def _scored(program: Parsed) -> Iterator[tuple[int, int]]:
     """Pairs of an index and a score, from whatever looks like the program's table of scores."""
     scores = {number(each) for each in NUMBERED}
     for table in program.every(LIST):
@@ -37,7 +37,7 @@ def _scored(program: Program) -> Iterator[tuple[int, int]]:
             yield from [(place, score)] if place is not None and score is not None else []
 
 
-def _aliases(program: Program) -> dict[Square, set[int]]:
+def _aliases(program: Parsed) -> dict[Square, set[int]]:
     by_score = defaultdict(set)
     for index, score in _scored(program):
         by_score[score].add(index)
@@ -47,12 +47,12 @@ def _aliases(program: Program) -> dict[Square, set[int]]:
     return aliases | {START: {0}, FINISH: {21, 32, 41, 42, -1, *by_score[0]}}
 
 
-def clues_from(explanation: Explanation | None, program: Program) -> Clues:
+def clues_from(explanation: Explanation | None, program: Parsed) -> Clues:
     aliases, found = _aliases(program), explanation.parts if explanation else ()
     changes: set[tuple[int, int]] = set()
     arrows: set[tuple[int, int]] = set()
     for id in (id for each in found for id in (each.id, *each.same_as)):
-        mistaken = apply(LANED, id)
+        mistaken = Mistake.parse(id).apply(LANED)
         changes |= {(mistaken.pieces, LANED.pieces), (mistaken.dice_used, LANED.dice_used)}
         for corner in SHORTCUTS.keys() - mistaken.shortcuts.keys():
             # The squares off the ring are most often numbered from 21 on.

@@ -19,7 +19,7 @@ from yutnori.repairing.syntax import (
     LOOP,
     NUMBER,
     PLACE,
-    Program,
+    Parsed,
     around,
     bare,
     inside,
@@ -38,7 +38,7 @@ _MARK = re.compile(r"(?i)vis|occup|used|check|taken|exist|busy|mark|empty")
 MOST = 10  # Of the things to test, and of the things to test them against, at one place.
 
 
-def operator_changed(program: Program, clues: Clues) -> Iterator[Edit]:
+def operator_changed(program: Parsed, clues: Clues) -> Iterator[Edit]:
     both, either = program.syntax.both, program.syntax.either
     for node in program.every(BINARY):
         for _, operator, _ in () if program.tests_the_dice(node) else operands(node):
@@ -50,7 +50,7 @@ def operator_changed(program: Program, clues: Clues) -> Iterator[Edit]:
                     yield edit(cost, replaced(operator, new, "expression", node))
 
 
-def condition_dropped(program: Program, clues: Clues) -> Iterator[Edit]:
+def condition_dropped(program: Parsed, clues: Clues) -> Iterator[Edit]:
     for node in program.every(BINARY):
         for left, operator, right in operands(node):
             if text(operator) in (program.syntax.both, program.syntax.either):
@@ -73,7 +73,7 @@ def condition_dropped(program: Program, clues: Clues) -> Iterator[Edit]:
             )
 
 
-def _subjects(program: Program, node: Node, byte: int) -> dict[str, float]:
+def _subjects(program: Parsed, node: Node, byte: int) -> dict[str, float]:
     """What could be a piece's position here, with its cost."""
     function, loop = program.function_of(node), around(node, LOOP)
     body = part(loop, "body") if loop else None
@@ -105,7 +105,7 @@ def _subjects(program: Program, node: Node, byte: int) -> dict[str, float]:
     return dict(sorted(found.items(), key=lambda each: each[1])[:MOST])
 
 
-def _bounds(program: Program, clues: Clues, node: Node, byte: int) -> dict[tuple[str, str], float]:
+def _bounds(program: Parsed, clues: Clues, node: Node, byte: int) -> dict[tuple[str, str], float]:
     """An operator, and what the program compares with or stores: the finish above all."""
     found: dict[tuple[str, str], float] = {}
     stored = [
@@ -146,7 +146,7 @@ def _bounds(program: Program, clues: Clues, node: Node, byte: int) -> dict[tuple
 
 
 def _tests(
-    program: Program, clues: Clues, node: Node, byte: int
+    program: Parsed, clues: Clues, node: Node, byte: int
 ) -> Iterator[tuple[str, str, str, float]]:
     """A test, its opposite, what it is about, and its cost."""
     subjects, negated = _subjects(program, node, byte), program.syntax.negated.format
@@ -186,7 +186,7 @@ def _tests(
                     yield new, negated(f"({new})"), subject, cost + 0.8
 
 
-def _actions(program: Program, loop: Node) -> dict[str, float]:
+def _actions(program: Parsed, loop: Node) -> dict[str, float]:
     end, function = program.syntax.end, program.function_of(loop)
     recurses = any(
         loop.start_byte < call.start_byte < loop.end_byte for call in program.recursive_calls
@@ -201,7 +201,7 @@ def _actions(program: Program, loop: Node) -> dict[str, float]:
     return found
 
 
-def guard_added(program: Program, clues: Clues) -> Iterator[Edit]:
+def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """In a loop, each test at the first place where it can stand, and before the search goes on."""
     for loop in program.every(LOOP):
         body = part(loop, "body")
@@ -227,7 +227,7 @@ def guard_added(program: Program, clues: Clues) -> Iterator[Edit]:
                     )
 
 
-def _atoms(program: Program, condition: Node) -> set[tuple[str, str]]:
+def _atoms(program: Parsed, condition: Node) -> set[tuple[str, str]]:
     """The simple tests in the function's other conditions, each with its opposite."""
     found, joining = set(), (program.syntax.both, program.syntax.either)
     waiting = [part(each, "condition") for each in inside(program.function_of(condition), BRANCH)]
@@ -247,7 +247,7 @@ def _atoms(program: Program, condition: Node) -> set[tuple[str, str]]:
     return found
 
 
-def condition_added(program: Program, clues: Clues) -> Iterator[Edit]:
+def condition_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     both, either = program.syntax.both, program.syntax.either
     for branch in program.every(BRANCH):
         condition = bare(part(branch, "condition") or branch)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from yutnori.repairing.syntax import BLOCK, Program, parts, text
+from yutnori.repairing.syntax import BLOCK, Parsed, parts, text
 
 # How one build can switch a change on. A "text" change needs a build of its own.
 Form = Literal["number", "expression", "statement", "insertion", "text"]
@@ -48,7 +48,7 @@ def replaced(node: Node, new: str, form: Form, within: Node | None = None) -> Ch
     return Change(node.start_byte, node.end_byte, new, form, code.decode(), (start, whole.end_byte))
 
 
-def _margins(program: Program, node: Node) -> tuple[int, str | None, int | None]:
+def _margins(program: Parsed, node: Node) -> tuple[int, str | None, int | None]:
     """Where its first line begins; and if it stands alone, its indentation and the next line."""
     data = program.data
     start = data.rfind(b"\n", 0, node.start_byte) + 1
@@ -57,7 +57,7 @@ def _margins(program: Program, node: Node) -> tuple[int, str | None, int | None]
     return start, None if before.strip() else before, rest.end() if rest else None
 
 
-def inserted(program: Program, anchor: Node, statement: str, *, after: bool = False) -> Change:
+def inserted(program: Parsed, anchor: Node, statement: str, *, after: bool = False) -> Change:
     start, indent, following = _margins(program, anchor)
     at = following if after else start
     if indent is not None and at is not None:
@@ -67,7 +67,7 @@ def inserted(program: Program, anchor: Node, statement: str, *, after: bool = Fa
     return Change(at, at, gap + statement if after else statement + gap, "insertion", statement)
 
 
-def removed(program: Program, node: Node, form: Form) -> Change:
+def removed(program: Parsed, node: Node, form: Form) -> Change:
     start, indent, following = _margins(program, node)
     span, block = (node.start_byte, node.end_byte), node.parent
     if not block or block.type not in BLOCK or (len(parts(block)) == 1 and not program.syntax.end):

@@ -7,19 +7,20 @@ from os.path import basename
 from pathlib import Path
 
 from reports import files
-from reports.findings import Findings, Result
+from reports.encoding import decode
+from reports.findings import Result
+from reports.report import Findings
 from reports.words import Message, Problem, message
 from yutnori import crosscheck
-from yutnori.cases.encoding import decode_source
 from yutnori.checking import naming
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.comparison import compare
 from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress
 from yutnori.crosscheck import Examined
 from yutnori.repairing import patches
-from yutnori.repairing.search import EXPLAINING, Search
+from yutnori.repairing.search import Repair
 from yutnori.repairing.switching import with_text
 from yutnori.running.pool import Pool
 from yutnori.running.runner import Runner
@@ -33,7 +34,7 @@ def risk_in(solver: Source) -> Message | None:
     language = solver.language
     assert language.syntax
     for path, content in solver.files.items():
-        text = decode_source(content)
+        text = decode(content)
         lines = language.code(language.prepared(text))
         # A function of the program's own may have any name.
         own = re.findall(
@@ -59,9 +60,9 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
             if isinstance(solver, Result):
                 return Examined(solver)
             budget = Budget(options.budget, pool.interrupted)
-            with closing(Runner(solver)) as runner:
+            with closing(Runner(solver, right=inputs.expected)) as runner:
                 examined = crosscheck.examine(
-                    runner, inputs, pool, EXPLAINING * options.budget, progress
+                    runner, inputs, pool, budget.part(Phase.EXPLAINING_TO_FIX), progress
                 )
             result = replace(examined.result, patchable=False)
             if result.discrepancies and not result.problem and not budget.interrupted():
@@ -72,7 +73,7 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
                 else:
                     original = solver.files[solver.path]
                     editable = with_text(solver, patches.editable(original))
-                    search = Search(editable, inputs, pool, budget, progress)
+                    search = Repair(editable, inputs, pool, budget, progress)
                     result = _patched(examined._replace(result=result), search, original, save)
             return examined._replace(result=result)
 
@@ -87,7 +88,7 @@ def _noted(result: Result, *notes: Message) -> Result:
     return replace(result, notes=(*result.notes, *notes))
 
 
-def _patched(examined: Examined, search: Search, original: bytes, save: Path | None) -> Result:
+def _patched(examined: Examined, search: Repair, original: bytes, save: Path | None) -> Result:
     result, budget = examined.result, search.budget
     try:
         if found := search.repaired(examined):

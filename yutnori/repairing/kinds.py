@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from yutnori.repairing import conditions, numbers, statements
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit
-from yutnori.repairing.syntax import Program
+from yutnori.repairing.syntax import Parsed
 
 BLOCKS = {"missed-collision", "false-collision"}
 # Each with the kinds of mistake that it often mends.
-KINDS: dict[Callable[[Program, Clues], Iterator[Edit]], set[str]] = {
+KINDS: dict[Callable[[Parsed, Clues], Iterator[Edit]], set[str]] = {
     numbers.number_replaced: {"score", "move", "pieces", "other", *BLOCKS},
     numbers.numbers_swapped: {"score", "move"},
     numbers.number_added: {"pieces", "score", "move", *BLOCKS},
@@ -27,7 +27,7 @@ UNSUITED = 3.0
 MOST_OF_A_KIND = 900  # More would make the one build slow. Numbers cost it nothing.
 
 
-def candidates(program: Program, clues: Clues) -> list[Edit]:
+def candidates(program: Parsed, clues: Clues) -> list[Edit]:
     costs: dict[object, Edit] = {}
     for kind, suits in KINDS.items():
         more = UNSUITED if clues.kinds and not clues.kinds & suits else 0

@@ -13,7 +13,7 @@ from yutnori.repairing.syntax import (
     DECLARATION,
     LIST,
     NUMBER,
-    Program,
+    Parsed,
     around,
     parts,
     text,
@@ -43,7 +43,7 @@ def _form(node: Node) -> Form:
     )
 
 
-def _numbers(program: Program) -> list[tuple[Node, int]]:
+def _numbers(program: Parsed) -> list[tuple[Node, int]]:
     found = ((node, value(node)) for node in program.every(NUMBER | {"preproc_arg"}))
     return [(node, n) for node, n in found if n is not None and not program.tests_the_dice(node)]
 
@@ -56,7 +56,7 @@ def _between(before: int | None, after: int | None) -> set[int]:
     return {b for a, b in _STEPS if a == before and (b, after) in _STEPS}
 
 
-def number_replaced(program: Program, clues: Clues) -> Iterator[Edit]:
+def number_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
     numbers = _numbers(program)
     used = sorted({n for _, n in numbers if n < 100})
     for node, old in numbers:
@@ -79,7 +79,7 @@ def number_replaced(program: Program, clues: Clues) -> Iterator[Edit]:
         yield from (edit(cost, _set(node, new)) for new, cost in costs.items() if new != old)
 
 
-def numbers_swapped(program: Program, clues: Clues) -> Iterator[Edit]:
+def numbers_swapped(program: Parsed, clues: Clues) -> Iterator[Edit]:
     for (a, x), (b, y) in combinations(_numbers(program), 2):
         if (x, y) in clues.changes and (y, x) in clues.changes:
             cost = -2.5 + min(b.start_byte - a.end_byte, 900) / 1000
@@ -88,7 +88,7 @@ def numbers_swapped(program: Program, clues: Clues) -> Iterator[Edit]:
             yield edit(3, _set(a, y), _set(b, x))
 
 
-def number_added(program: Program, clues: Clues) -> Iterator[Edit]:
+def number_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """Or taken out, where the board shows that a list has one too few or too many."""
     for table in program.every(LIST):
         items = [(node, n) for node in parts(table) if (n := value(node)) is not None]

@@ -9,29 +9,20 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from reports.encoding import codec_of, decode
 from reports.findings import Line, Patch
-from yutnori.cases.encoding import codec_of
 
 Hunk = tuple[int, int, int, int]  # The old lines from and to, and the new.
 CONTEXT = 3
 
 
-def _codec(data: bytes) -> str:
-    """One that gives these bytes back, whatever they are."""
-    try:
-        codec = codec_of(data)
-        return codec if data.decode(codec).encode(codec) == data else "latin-1"
-    except UnicodeError:
-        return "latin-1"
-
-
 def editable(data: bytes) -> bytes:
     """A file's text in UTF-8, with no BOM."""
-    return data.decode(_codec(data)).removeprefix("\ufeff").encode()
+    return decode(data).encode()
 
 
 def saved_like(original: bytes, edited: bytes) -> bytes:
-    codec = _codec(original)
+    codec = codec_of(original)
     mark = "\ufeff" * original.decode(codec).startswith("\ufeff")
     return (mark + edited.decode()).encode(codec)
 
@@ -91,11 +82,11 @@ def _diff(file: Path, original: bytes, patched: bytes) -> str:
     """From the working directory, or where the file is not under it, from the file's own."""
     folder = Path.cwd() if file.is_relative_to(Path.cwd()) else file.parent
     name = file.relative_to(folder).as_posix()
-    codec, tab = _codec(original), "\t" * (" " in name)
+    codec, tab = codec_of(original), "\t" * (" " in name)
     old, new = (_lines(each.decode(codec).encode()) for each in (original, patched))
-    for context in (CONTEXT, 1) if not codec.startswith("utf-16") else ():
+    for context in (CONTEXT, 1) if not codec.startswith("utf_16") else ():
         lines = list(difflib.unified_diff(old, new, f"a/{name}{tab}", f"b/{name}{tab}", n=context))
-        if codec == "utf-8" or "".join(lines[2:]).isascii():
+        if codec == "utf_8" or "".join(lines[2:]).isascii():
             ending = "\n\\ No newline at end of file\n"
             return "".join(line if line.endswith("\n") else line + ending for line in lines)
     return "".join(_binary(folder, name, original, patched))

@@ -6,7 +6,7 @@ from statistics import median
 
 from oracle.compiled import answers
 from oracle.dice import Dice
-from oracle.mistakes import rules_for
+from oracle.mistakes import Mistake, rules_for
 from reports.findings import Explanation
 from yutnori.checking.log import Log
 from yutnori.repairing.trying import RunOne
@@ -32,11 +32,11 @@ def _seconds(log: Log, cut_short: bool) -> dict[Dice, float]:
     """What each input takes. A search that a fault cuts short says nothing of a sound one's."""
     usual = median(run.seconds for run in log.runs.values())
     if cut_short:
-        usual = max(usual, log.runner.solver.limits.seconds / SOUND)
+        usual = max(usual, log.solver.limits.seconds / SOUND)
     return {dice: max(usual, run.seconds * (not run.failure)) for dice, run in log.runs.items()}
 
 
-def _without_each(ids: list[str], log: Log, inputs: list[Dice]) -> Iterator[dict[Dice, int]]:
+def _without_each(ids: list[Mistake], log: Log, inputs: list[Dice]) -> Iterator[dict[Dice, int]]:
     """For each mistake: what the program would answer without it, where that differs."""
     given = {dice: log.runs[dice].answer for dice in inputs}
     fitted = answers(inputs, rules_for(*ids)).tolist()
@@ -50,13 +50,15 @@ class Probes:
     def __init__(self, log: Log, explanation: Explanation | None) -> None:
         parts = explanation.parts if explanation else ()
         kinds = {part.kind for part in parts} or {"search"}
-        self.right = log.expected
+        self.right = log.runs.expected
         self.seconds = _seconds(log, cut_short=bool(kinds & {"search", "pieces", "other"}))
         self._longest, step = max(self.seconds.values()), median(self.seconds.values()) + 0.01
         cheapest = sorted(log.runs, key=lambda dice: round(self.seconds[dice] / step))
-        failing = [dice for dice in cheapest if log.fails(dice)][:150]
-        self.passing = [dice for dice in cheapest if not log.fails(dice)][:PASSING]
-        self.without = list(_without_each([part.id for part in parts], log, failing + self.passing))
+        failing = [dice for dice in cheapest if log.runs.fails(dice)][:150]
+        self.passing = [dice for dice in cheapest if not log.runs.fails(dice)][:PASSING]
+        self.without = list(
+            _without_each([part.made for part in parts], log, failing + self.passing)
+        )
 
         # A witness for each mistake; more where another fault may hide behind the known ones.
         shown = [

@@ -10,22 +10,21 @@ from oracle.dice import SAMPLES, Dice
 from reports.findings import Lead, Result
 from reports.words import Problem
 from yutnori import crosscheck
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.progress import SILENT, BarsOnly, Progress
 from yutnori.checking.results import result_of
 from yutnori.crosscheck import Examined
-from yutnori.explaining.habits import LIKELY
+from yutnori.explaining.input_output import LIKELY
 from yutnori.repairing import kinds, patches
 from yutnori.repairing.clues import clues_from
 from yutnori.repairing.edits import Edit, applied
 from yutnori.repairing.probing import Probes, Tally
 from yutnori.repairing.statements import input_and_output_removed
 from yutnori.repairing.switching import with_text
-from yutnori.repairing.syntax import Program
+from yutnori.repairing.syntax import Parsed
 from yutnori.repairing.trying import Bench, built_afresh
-from yutnori.running.jvm import Differs
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
@@ -35,7 +34,6 @@ MOST_EDITS = 3
 ROUNDS = 200, 1000, 3000  # After so many edits, a new build; most patches are in the first.
 OWN_BUILD = 2.0  # What needing a build of its own adds to an edit's cost.
 MOST_BUILDS = 100  # In each round.
-EXPLAINING = 0.25  # The share of the budget for examining one version.
 
 
 class Repaired(NamedTuple):
@@ -43,7 +41,7 @@ class Repaired(NamedTuple):
     inputs: int
 
 
-class Search:
+class Repair:
     """Texts are UTF-8 bytes here."""
 
     def __init__(
@@ -73,11 +71,11 @@ class Search:
         inputs = usual.beginning_with(
             [*SAMPLES, *list(self._failed)[-60:]] if explained else list(self._failed)[::-1]
         )
-        seconds = EXPLAINING * self.budget.seconds if explained else 0
+        budget = self.budget.part(Phase.EXPLAINING_TO_FIX if explained else Phase.ESSENTIAL)
         how = crosscheck.find_and_explain if explained else only_find
-        with closing(Runner(with_text(self.solver, data))) as runner:
+        with closing(Runner(with_text(self.solver, data), right=inputs.expected)) as runner:
             progress = SILENT if explained else BarsOnly(self.progress)
-            examined = crosscheck.examine(runner, inputs, self.pool, seconds, progress, how)
+            examined = crosscheck.examine(runner, inputs, self.pool, budget, progress, how)
         if self.budget.interrupted():
             raise Cancelled
         if problem := examined.result.problem:
@@ -89,9 +87,9 @@ class Search:
         result, log = self._examined(data, explained=False)
         if result.ok:
             return Repaired(data, result.runs)
-        if log and log.failing:
-            self._failed[log.failing[0].dice] = None
-            return log.failing[0].dice
+        if log and log.runs.failing:
+            self._failed[log.runs.failing[0].dice] = None
+            return log.runs.failing[0].dice
         return None
 
     def _onward(self, data: bytes, edits_left: int) -> Repaired | None:
@@ -107,15 +105,15 @@ class Search:
 
     def _from(self, data: bytes, examined: Examined, edits_left: int) -> Repaired | None:
         result, log = examined
-        if not (log and log.failing):
+        if not (log and log.runs.failing):
             return None
-        self._failed |= dict.fromkeys(run.dice for run in log.failing[:20])
+        self._failed |= dict.fromkeys(run.dice for run in log.runs.failing[:20])
         solver = with_text(self.solver, data)
-        program = Program(data.decode(), solver.language)
+        program = Parsed(data.decode(), solver.language)
         talks = any(
-            run.failure and run.failure.how in ("unreadable", "output") for run in log.failing
+            run.failure and run.failure.how in ("unreadable", "output") for run in log.runs.failing
         )
-        if talks or all(run.unread for run in log.failing):
+        if talks or all(run.unread for run in log.runs.failing):
             for cleaned in self._cleaned(solver, program, log):
                 if found := self._onward(cleaned, edits_left - 1):
                     return found
@@ -146,7 +144,7 @@ class Search:
                         return found
         return None
 
-    def _cleaned(self, solver: Source, program: Program, log: Log) -> Iterator[bytes]:
+    def _cleaned(self, solver: Source, program: Parsed, log: Log) -> Iterator[bytes]:
         """Without its debug prints or its input file, if it then prints a likely answer alone."""
         for edit in input_and_output_removed(program):
             data = applied(program.data, edit.changes)
@@ -162,16 +160,14 @@ class Search:
         self, edits: Sequence[Edit], bench: Bench, probes: Probes
     ) -> Generator[tuple[Edit, Tally], None, None]:
         def tried(edit: Edit) -> tuple[Edit, Tally]:
-            with suppress(Differs), bench.edited(edit.changes) as run:
+            with bench.edited(edit.changes) as run:
                 return edit, probes.tally(run) if run else Tally()
-            return edit, Tally()
 
         edits = [each for each in edits if not bench.is_refused(each)]
         slow = list(filter(bench.needs_a_build, edits))
         quick = [each for each in edits if not bench.needs_a_build(each)]
         later = [each._replace(cost=each.cost + OWN_BUILD) for each in slow[:MOST_BUILDS]]
-        with suppress(Differs):
-            bench.calibrate(probes.witnesses[0], probes.seconds[probes.witnesses[0]])
+        bench.calibrate(probes.witnesses[0], probes.seconds[probes.witnesses[0]])
         return self.pool.stream(tried, sorted(quick + later, key=lambda each: each.cost))
 
     def _pursued(
@@ -191,9 +187,8 @@ class Search:
         return None
 
     def _fails(self, bench: Bench, probes: Probes, dice: Dice) -> bool:
-        with suppress(Differs), bench.edited(()) as run:
+        with bench.edited(()) as run:
             return not run or run(dice, bench.solver.limits.seconds).answer != probes.right(dice)
-        return False
 
     def _note(self, data: bytes, edit: Edit, tally: Tally) -> None:
         if data == self.solver.files[self.solver.path] and tally.mended > 1:

@@ -19,7 +19,7 @@ from yutnori.repairing.syntax import (
     LOOP,
     PLACE,
     WRAPPER,
-    Program,
+    Parsed,
     around,
     inside,
     names,
@@ -47,7 +47,7 @@ _INVERSES = [
 ]
 
 
-def jump_changed(program: Program, clues: Clues) -> Iterator[Edit]:
+def jump_changed(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """`continue`, `break`, `return`, and what is returned."""
     end, (false, true) = program.syntax.end, program.syntax.truth
     for jump in program.every(JUMP):
@@ -69,7 +69,7 @@ def jump_changed(program: Program, clues: Clues) -> Iterator[Edit]:
             yield edit(1, replaced(truth, flipped, "expression"))
 
 
-def _updates(program: Program, call: Node) -> Iterator[tuple[str, float]]:
+def _updates(program: Parsed, call: Node) -> Iterator[tuple[str, float]]:
     """Statements like those that the function has, but turned round or about another variable."""
     function, end = program.function_of(call), program.syntax.end
     variables = program.locals_at(call, call.start_byte)
@@ -100,7 +100,7 @@ def _updates(program: Program, call: Node) -> Iterator[tuple[str, float]]:
                     yield re.sub(rf"(?<![\w.]){old}\b", new, each), 0.5
 
 
-def undo_added(program: Program, clues: Clues) -> Iterator[Edit]:
+def undo_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """A mark, a store or an undo, around the recursive call."""
     for call in program.recursive_calls:
         block = parts(call.parent) if call.parent else [call]
@@ -113,7 +113,7 @@ def undo_added(program: Program, clues: Clues) -> Iterator[Edit]:
                 yield edit(cost + more + (statement in present), change)
 
 
-def statement_added(program: Program, clues: Clues) -> Iterator[Edit]:
+def statement_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """One more like two that stand together and hold two numbers each, for a missing arrow."""
     for last in program.every({"expression_statement", "if_statement"}):
         shape, before = re.split(r"\b\d+\b", text(last)), last.prev_named_sibling
@@ -129,7 +129,7 @@ def _leads(node: Node, roles: set[str]) -> bool:
     return bool(node.parent and node.parent.type in roles and parts(node.parent)[0] == node)
 
 
-def step_counted(program: Program, clues: Clues) -> Iterator[Edit]:
+def step_counted(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """One more or one less: as a statement in a branch, or in a value that comes of a die."""
     end = program.syntax.end
     for branch in program.every({"if_statement"}):
@@ -147,7 +147,7 @@ def step_counted(program: Program, clues: Clues) -> Iterator[Edit]:
                 yield edit(1.2, replaced(node, f"{text(node)} {sign} 1", "expression"))
 
 
-def variable_replaced(program: Program, clues: Clues) -> Iterator[Edit]:
+def variable_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
     for node in program.every({"identifier"}):
         if _leads(node, ASSIGNMENT | DECLARATOR | PLACE | CALL) or not around(node, BLOCK):
             continue
@@ -159,7 +159,7 @@ def variable_replaced(program: Program, clues: Clues) -> Iterator[Edit]:
             yield from (edit(2, replaced(node, each, "expression")) for each in others[:5])
 
 
-def input_and_output_removed(program: Program) -> Iterator[Edit]:
+def input_and_output_removed(program: Parsed) -> Iterator[Edit]:
     """The redirection of the input, with all the prints but the fewest that must stay."""
     language = program.language
     opens = [removed(program, each, "text") for each in program.statements(language.reads_a_file)]

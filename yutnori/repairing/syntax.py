@@ -99,7 +99,7 @@ def _contains(outer: Node, byte: int) -> bool:
     return outer.start_byte <= byte <= outer.end_byte
 
 
-class Program:
+class Parsed:
     def __init__(self, source: str, language: Language) -> None:
         assert language.syntax
         self.language, self.syntax, self.data = language, language.syntax, source.encode()

@@ -10,7 +10,7 @@ from yutnori.repairing.edits import Change, Edit, applied
 from yutnori.repairing.switching import with_text
 from yutnori.running import building
 from yutnori.running.building import Build, Unbuildable
-from yutnori.running.jvm import WarmJvm, can_share
+from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.process import Stop
 from yutnori.running.programs import Program
 from yutnori.running.runs import Run
@@ -95,7 +95,9 @@ class Bench:
         except IndexError:
             program = Program(self._switched.build, solver.limits, self.workspace)
             if can_share(solver):
-                program = WarmJvm(solver, self._switched.build, self.workspace, lambda _: 0)
+                program = WarmJvm(
+                    solver, self._switched.build, self.workspace, Sharing(lambda _: 0)
+                )
         try:
             yield _runner(program, solver, setting, self._slower, self.stop)
         finally:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from reports.encoding import decode
 from reports.words import Problem
-from yutnori.cases.encoding import decode_source
 from yutnori.languages import language_of
 from yutnori.languages.language import Limits
 from yutnori.languages.python import package_root
@@ -86,7 +86,7 @@ def _function(solver: Function, workspace: Workspace) -> Build:
         root = place(solver.search[0]) if solver.search else package_root(path.parent)
         details = {
             "path": str(path),
-            "source": decode_source(path.read_bytes()),
+            "source": decode(path.read_bytes()),
             "function": solver.function,
             "package": ".".join(path.parent.relative_to(root).parts),
             "search": [str(root), *solver.search[1:]]
@@ -124,6 +124,8 @@ def tool(
 
 def _source(solver: Source, workspace: Workspace, stop: Stop) -> Build:
     language = solver.language
+    if solver.sanitized:
+        return compiled(solver, language.sanitized_build, workspace, stop)
     try:
         return compiled(solver, language.build, workspace, stop)
     except Unbuildable as refusal:
@@ -138,7 +140,7 @@ def copied(solver: Source, workspace: Workspace) -> Path:
     """The solver's files in the workspace, in UTF-8, and the main one under a name of ours."""
     workspace.copy_in(solver.files)
     for path, content in solver.files.items():
-        text = decode_source(content)
+        text = decode(content)
         if path == solver.path or ("\0" not in text and Path(path).suffix != ""):
             language = language_of(path) or solver.language
             workspace.mirror(path).write_bytes(language.prepared(text).encode())

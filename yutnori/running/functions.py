@@ -78,7 +78,7 @@ class FunctionCaller(Resident):
             done = 0
             for run in runs:
                 # What builds up over many calls, such as a cache, would not on a judge.
-                if self.used and run.failure and run.failure.passed_a_limit:
+                if self.used and run.passed_a_limit:
                     self.close()
                     break
                 self.used, done = True, done + 1

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
 
@@ -12,7 +13,7 @@ from yutnori.running.building import Build
 from yutnori.running.functions import Resident
 from yutnori.running.process import Stop
 from yutnori.running.runs import NUMBER, Run
-from yutnori.running.solvers import Source
+from yutnori.running.solvers import Solver, Source
 from yutnori.running.workspace import Workspace
 
 SAMPLED = 47  # One pass in so many is run in a fresh process too.
@@ -25,13 +26,27 @@ _host: dict[str, bytes] = {}
 _compiling = Lock()
 
 
-class Differs(Exception):
-    """A fresh process did otherwise, so no run in the shared JVM can be trusted."""
+@dataclass
+class Sharing:
+    """What a solver's JVMs have in common. Once one misleads, none is used again."""
+
+    right: Callable[[Dice], int]
+    trusted: bool = True
+    taken: list[Dice] = field(default_factory=list)  # The inputs that no fresh process ran.
+
+    def doubted(self) -> list[Dice]:
+        if self.trusted:
+            return []
+        doubted, self.taken = self.taken, []
+        return doubted
 
 
-def can_share(solver: Source) -> bool:
-    code = "\n".join(line for _, line in solver.language.code(solver.text))
-    return bool(solver.language.warm and not solver.batch and not _SHARED_STATE.search(code))
+def can_share(solver: Solver) -> bool:
+    if not (isinstance(solver, Source) and solver.language.warm and not solver.batch):
+        return False
+    return not _SHARED_STATE.search(
+        "\n".join(line for _, line in solver.language.code(solver.text))
+    )
 
 
 def host_command(solver: Source, build: Build, workspace: Workspace, stop: Stop) -> list[str]:
@@ -54,37 +69,43 @@ class WarmJvm(Resident):
     """Only a right answer, well within the limits, is taken on the shared JVM's word."""
 
     def __init__(
-        self, solver: Source, build: Build, workspace: Workspace, right: Callable[[Dice], int]
+        self, solver: Source, build: Build, workspace: Workspace, sharing: Sharing
     ) -> None:
         super().__init__(build, solver.limits, workspace)
-        self.solver, self.workspace, self.right = solver, workspace, right
+        self.solver, self.workspace, self.sharing = solver, workspace, sharing
         self.argv: list[str] = []
         self.passes = 0
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:
             # A short check, or a program that fails at once, would gain nothing.
-            if self.passes < 2:
+            if self.passes < 2 or not self.sharing.trusted:
                 (run,) = super().run([dice], stop)
             else:
-                run = self.warm(dice, stop)
-                doubtful = run.answer != self.right(dice) or run.seconds > self.limits.seconds / 4
-                if doubtful or self.passes == 2 or index_of(dice) % SAMPLED == 0:
-                    answer, (run,) = run.answer, super().run([dice], stop)
-                    if run.answer != answer:
-                        raise Differs
-            self.passes += run.answer == self.right(dice)
+                run = self._warm_or_fresh(dice, stop)
+            self.passes += run.answer == self.sharing.right(dice)
             yield run
+
+    def _warm_or_fresh(self, dice: Dice, stop: Stop) -> Run:
+        run = self.warm(dice, stop)
+        doubtful = run.answer != self.sharing.right(dice) or run.seconds > self.limits.seconds / 4
+        if not (doubtful or self.passes == 2 or index_of(dice) % SAMPLED == 0):
+            self.sharing.taken.append(dice)
+            return run
+        (fresh,) = super().run([dice], stop)
+        if fresh.answer != run.answer:
+            self.sharing.trusted = False
+        return fresh
 
     def warm(self, dice: Dice, stop: Stop, edits: str = "") -> Run:
         """A run with no answer tells nothing of why."""
         self.argv = self.argv or host_command(self.solver, self.build, self.workspace, stop)
         if not self.process and self.start(self.argv, self.folder, stop).stdout.strip() != b"ready":
             self.close()
-            raise Differs
+            return Run(dice, None, 0.0)
         reply = self.exchange(f"{spell(dice)}\t{edits}\n".encode(), 1, self.limits, stop).stdout
         if found := re.fullmatch(rb"([\d.E-]+) +(%s)\s+" % NUMBER.pattern, reply):
-            return Run(dice, int(found[2]), float(found[1]))
+            return Run(dice, int(found[2]), float(found[1]), warm=True)
         if not reply.rstrip().endswith(b"?"):
             self.close()
         return Run(dice, None, 0.0)

@@ -41,6 +41,35 @@ class Output:
     unread: bool = False  # It ended without touching its input.
 
 
+@dataclass
+class _Use:
+    """What a process has used since it started, or since its last line."""
+
+    cpu_before: float | None = None  # None until the first look.
+    cpu: float = 0.0
+    memory: int = 0
+    clock: float = 0.0
+    idle: float = 0.0
+
+    def add(self, elapsed: float, cpu: float, memory: int, wants_a_core: bool) -> None:
+        if self.cpu_before is None:
+            self.cpu_before = cpu
+        worked = wants_a_core or cpu - self.cpu_before > self.cpu
+        self.cpu, self.memory = cpu - self.cpu_before, memory
+        self.idle = 0.0 if worked else self.idle + elapsed
+        # Waiting for a core is not the program's fault, nor is a suspended machine.
+        self.clock += min(elapsed, 0.25) * (0.05 if self.idle < 0.25 else 1)
+
+    def breach(self, limits: Limits, written: int) -> Breach | None:
+        if self.memory > limits.megabytes * MB:
+            return "memory"
+        if self.cpu > limits.seconds:
+            return "cpu"
+        if self.clock > limits.clock:
+            return "clock"
+        return "output" if written > OUTPUT_LIMIT else None
+
+
 class Process:
     def __init__(
         self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, merge: bool = False
@@ -56,47 +85,45 @@ class Process:
 
         With `clip`, output has no limit, and only its two ends are kept.
         """
-        out, err, heard, status = bytearray(), bytearray(), 0, None
-        cpu, cpu_before, clock, idle = 0.0, None if lines else 0.0, 0.0, 0.0
-        breach: Breach | None = None
+        out, err, use = bytearray(), bytearray(), _Use(cpu_before=None if lines else 0.0)
+        heard, status, breach = 0, None, None
         self._child.send(data, last=not lines)
-        while not breach:
-            start = len(out)
-            self._child.receive(LOOK_EVERY, out, err)
-            del err[:-KEPT]
-            if clip:
-                del out[KEPT:-KEPT]
-            if lines and (new := out.count(b"\n", start)):
-                heard, cpu_before, clock = heard + new, None, 0.0
+        while status is None and not breach:
+            new_lines = self._receive(out, err, clip)
+            if lines and new_lines:
+                heard, use = heard + new_lines, _Use(cpu_before=None)
                 if heard >= lines:
                     return Output(bytes(out), bytes(err))
                 if lines - heard > 64:
                     time.sleep(0.01)  # Waking for every line would take CPU from the solver.
-            if not lines and len(out) > OUTPUT_LIMIT:
-                breach = "output"
-            elif ended := self._child.ended():
-                # What its children still write no longer counts, but the pipes may hold a rest.
-                for _ in range(256):
-                    if len(out) > 2 * OUTPUT_LIMIT or not self._child.receive(0, out, err):
-                        break
+            if ended := self._child.ended():
+                self._drain(out, err)
                 status, seconds, peak = ended
                 if not lines:
-                    cpu = max(cpu, seconds)
-                    breach = _breach(limits, cpu, peak, 0, 0 if clip else len(out))
-                break
+                    use = _Use(cpu=max(use.cpu, seconds), memory=peak)
             elif stop():
                 raise Cancelled
             elif (elapsed := time.monotonic() - self._looked) >= LOOK_EVERY:
-                used, memory, ready = self._look()
-                cpu_before = used if cpu_before is None else cpu_before
-                idle = 0.0 if ready or used - cpu_before > cpu else idle + elapsed
-                cpu = used - cpu_before
-                # Waiting for a core is not the program's fault, nor is a suspended machine.
-                clock += min(elapsed, 0.25) * (0.05 if idle < 0.25 else 1)
-                breach = _breach(limits, cpu, memory, clock, 0)
+                use.add(elapsed, *self._look())
+            breach = use.breach(limits, written=0 if lines or clip else len(out))
         unread = self._child.left_unread(data)
         self.end()
-        return Output(bytes(out), bytes(err[-KEPT:]), status, cpu, breach, unread)
+        return Output(bytes(out), bytes(err[-KEPT:]), status, use.cpu, breach, unread)
+
+    def _receive(self, out: bytearray, err: bytearray, clip: bool) -> int:
+        """Wait a moment for output, and count the lines that came."""
+        start = len(out)
+        self._child.receive(LOOK_EVERY, out, err)
+        del err[:-KEPT]
+        if clip:
+            del out[KEPT:-KEPT]
+        return out.count(b"\n", start)
+
+    def _drain(self, out: bytearray, err: bytearray) -> None:
+        """What its children still write no longer counts, but the pipes may hold a rest."""
+        for _ in range(256):
+            if len(out) > 2 * OUTPUT_LIMIT or not self._child.receive(0, out, err):
+                break
 
     def end(self) -> None:
         """Kill the process and all that it started."""
@@ -119,14 +146,6 @@ class Process:
                 memory += member.memory_info().rss
                 ready = ready or system.wants_a_core(member)
         return self._child.cpu_seconds(self._family), memory, ready
-
-
-def _breach(limits: Limits, cpu: float, memory: int, clock: float, written: int) -> Breach | None:
-    if memory > limits.megabytes * MB:
-        return "memory"
-    if cpu > limits.seconds:
-        return "cpu"
-    return "clock" if clock > limits.clock else "output" if written > OUTPUT_LIMIT else None
 
 
 def run(

@@ -10,6 +10,7 @@ from yutnori.running import process
 from yutnori.running.building import Build
 from yutnori.running.process import KEPT, Output, Stop
 from yutnori.running.runs import NUMBER, Failure, Run, failure_of
+from yutnori.running.solvers import OwnWay
 from yutnori.running.workspace import Workspace, empty
 
 FIRST_BATCH = 16
@@ -97,30 +98,41 @@ class BatchProgram(Program):
             yield run
 
 
-class IndulgedProgram(Program):
-    """Gets the dice as it wants them, which a judge would not do: in a file too, or after a count.
+class OwnWayProgram(Program):
+    """Gets the dice in a file too. Its answer is read from all it prints, however it then ends."""
 
-    Its answer is the number at some `place` among all that it prints, however it then ends.
-    """
-
-    before = b""
-    place = -1
+    def __init__(self, build: Build, limits: Limits, workspace: Workspace, way: OwnWay) -> None:
+        super().__init__(build, limits, workspace)
+        self.way = way
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:
-            numbers, output = self.numbers(dice, stop)
-            if -len(numbers) <= self.place < len(numbers) and not output.breach:
-                yield Run(dice, numbers[self.place], output.seconds)
-            else:
+            data, written = self.way.before + lines([dice]), self.folder / OUTPUT_FILE
+            empty(self.folder)
+            (self.folder / INPUT_FILE).write_bytes(data)
+            argv = self.build.argv
+            output = process.run(argv, self.folder, self.env, data, self.limits, stop, clip=True)
+            printed = self.build.restore(output.stdout)
+            if written.is_file() and written.stat().st_size < process.OUTPUT_LIMIT:
+                printed += " " + self.build.restore(written.read_bytes())
+            answer = number_at(printed, self.way.place)
+            if answer is None or output.breach:
                 yield self.failed(dice, output, failure_of(output) or Failure("silent"))
+            else:
+                yield Run(dice, answer, output.seconds, printed=printed)
 
-    def numbers(self, dice: Dice, stop: Stop) -> tuple[list[int], Output]:
-        data, written = self.before + lines([dice]), self.folder / OUTPUT_FILE
-        empty(self.folder)
-        (self.folder / INPUT_FILE).write_bytes(data)
-        argv = self.build.argv
-        output = process.run(argv, self.folder, self.env, data, self.limits, stop, clip=True)
-        printed = output.stdout
-        if written.is_file() and written.stat().st_size < process.OUTPUT_LIMIT:
-            printed += b" " + written.read_bytes()
-        return [int(each) for each in re.findall(rb"-?\d{1,18}", printed)], output
+
+def number_at(printed: str, place: int) -> int | None:
+    numbers = re.findall(r"-?\d{1,18}", printed)
+    return int(numbers[place]) if -len(numbers) <= place < len(numbers) else None
+
+
+class SanitizedProgram(Program):
+    """Keeps what the sanitizers say."""
+
+    def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
+        self.env["ASAN_OPTIONS"] = "detect_leaks=0"
+        self.env["UBSAN_OPTIONS"] = "halt_on_error=1:print_stacktrace=1"
+        for dice in inputs:
+            output = self.spawn(lines([dice]), stop, merge=True)
+            yield replace(self.read(dice, output), printed=self.build.restore(output.stdout))

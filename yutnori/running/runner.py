@@ -10,10 +10,16 @@ from reports.words import Problem, os_errors_as
 from yutnori.running import building
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.functions import FunctionCaller, NoSuchFunction
-from yutnori.running.jvm import WarmJvm, can_share
+from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled, Stop
-from yutnori.running.programs import FIRST_BATCH, BatchProgram, Program
+from yutnori.running.programs import (
+    FIRST_BATCH,
+    BatchProgram,
+    OwnWayProgram,
+    Program,
+    SanitizedProgram,
+)
 from yutnori.running.runs import Failure, Run
 from yutnori.running.solvers import Function, Solver, Source
 from yutnori.running.workspace import Workspace
@@ -23,12 +29,19 @@ PART_SECONDS = 0.05  # Long enough to hide the handing out, short enough to lose
 
 
 class Runner:
-    def __init__(self, solver: Solver, parent_folder: str | None = None) -> None:
-        self.solver, self.build = solver, Build()
+    def __init__(
+        self,
+        solver: Solver,
+        parent_folder: str | None = None,
+        right: Callable[[Dice], int] | None = None,
+    ) -> None:
+        """Given the `right` answers, it may save time by running many inputs in one JVM."""
+        self.solver, self.build, self._right = solver, Build(), right
         with os_errors_as("cannot-run"):
             self.workspace = Workspace(parent_folder)
-        self.new_worker: Callable[[], Program] = self.plain_worker
+        self._sharing = Sharing(right) if right and can_share(solver) else None
         self._idle: list[Program] = []
+        self._copies: list[Runner] = []
 
     def set_up(self, stop: Stop) -> None:
         """Raises Unbuildable where the solver is at fault, and Problem where it is not."""
@@ -39,28 +52,41 @@ class Runner:
                 self._idle.append(self.new_worker())
                 self._load(solver, stop)
 
-    def share_a_jvm(self, right: Callable[[Dice], int]) -> None:
-        """Where the solver allows it. Its runs may then raise Differs."""
-        if isinstance(solver := self.solver, Source) and can_share(solver):
-            self.use(lambda: WarmJvm(solver, self.build, self.workspace, right))
+    def copy(self, changed: Solver, stop: Stop) -> "Runner":
+        """A runner that is set up, and that closes with this one. A text is built only once."""
+        runner = Runner(changed, right=self._right)
+        builds = (
+            each.build
+            for each in (self, *self._copies)
+            if (each.solver.files, each.solver.sanitized) == (changed.files, changed.sanitized)
+        )
+        runner.build = next(builds, Build())
+        self._copies.append(runner)
+        if not runner.build.argv:
+            runner.set_up(stop)
+        return runner
 
-    def use(self, new_worker: Callable[[], Program]) -> None:
-        self.rest()
-        self.new_worker = new_worker
-
-    def plain_worker(self) -> Program:
-        solver = self.solver
-        kind = FunctionCaller if isinstance(solver, Function) else Program
-        if not isinstance(solver, Function) and solver.batch:
-            kind = BatchProgram
-        return kind(self.build, solver.limits, self.workspace)
+    def new_worker(self) -> Program:
+        solver, usual = self.solver, (self.build, self.solver.limits, self.workspace)
+        if isinstance(solver, Function):
+            return FunctionCaller(*usual)
+        if solver.own_way:
+            return OwnWayProgram(*usual, solver.own_way)
+        if solver.sanitized:
+            return SanitizedProgram(*usual)
+        if self._sharing and isinstance(solver, Source):
+            return WarmJvm(solver, self.build, self.workspace, self._sharing)
+        return BatchProgram(*usual) if solver.batch else Program(*usual)
 
     def toolchain(self, stop: Stop) -> str:
         with os_errors_as("cannot-run"):
             return building.toolchain(self.solver, self.workspace, stop)
 
     def run(self, inputs: Sequence[Dice], pool: Pool, stop: Stop) -> Generator[Run, None, None]:
-        """Runs in input order, made in parallel. Closing the generator stops the rest."""
+        """Runs in input order, made in parallel. Closing the generator stops the rest.
+
+        If a shared JVM turns out to mislead, the runs that rested on it follow, made anew.
+        """
         closed, each_takes = Event(), PART_SECONDS
         batch = not isinstance(self.solver, Function) and self.solver.batch
 
@@ -79,7 +105,7 @@ class Runner:
             with closing(self.run_serially(part, lambda: closed.is_set() or stop())) as runs:
                 for run in runs:
                     done.append(run)
-                    over += bool(run.failure and run.failure.passed_a_limit)
+                    over += run.passed_a_limit
                     if over == MOST_FAILURES:
                         break
             each_takes = (time.perf_counter() - started) / len(done) + 1e-9
@@ -91,6 +117,8 @@ class Runner:
                     yield from done
             finally:
                 closed.set()
+        if self._sharing and (doubted := self._sharing.doubted()):
+            yield from self.run(doubted, pool, stop)
 
     def run_serially(
         self, inputs: Sequence[Dice], stop: Stop, *, fresh: bool = False
@@ -113,9 +141,13 @@ class Runner:
         """End the idle workers."""
         while self._idle:
             self._idle.pop().close()
+        for runner in self._copies:
+            runner.rest()
 
     def close(self) -> None:
         self.rest()
+        for runner in self._copies:
+            runner.close()
         self.workspace.close()
 
     def _load(self, solver: Function, stop: Stop) -> None:

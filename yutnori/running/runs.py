@@ -40,6 +40,12 @@ class Run:
     seconds: float
     failure: Failure | None = None
     unread: bool = False
+    warm: bool = False  # A shared JVM made it.
+    printed: str = ""  # Kept only for a copy whose output is no plain answer.
+
+    @property
+    def passed_a_limit(self) -> bool:
+        return bool(self.failure and self.failure.passed_a_limit)
 
 
 def failure_of(output: Output) -> Failure | None:

@@ -3,10 +3,18 @@
 import os
 import sys
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from yutnori.cases.encoding import decode_source
+from reports.encoding import decode
 from yutnori.languages import language_of
 from yutnori.languages.language import Language, Limits
+
+
+class OwnWay(NamedTuple):
+    """How a program wants to be fed and read, which a judge would not do."""
+
+    before: bytes  # What comes before the dice.
+    place: int = -1  # That of its answer among all the numbers that it prints.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +25,9 @@ class _Named:
     cwd: str = field(default_factory=os.getcwd)
     # Contents by absolute path. Where a file is here, its copy runs and not the original.
     files: dict[str, bytes] = field(default_factory=dict)
+    # For the changed copies that an explanation runs.
+    own_way: OwnWay | None = None
+    sanitized: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +44,7 @@ class Source(_Named):
 
     @property
     def text(self) -> str:
-        return decode_source(self.files[self.path])
+        return decode(self.files[self.path])
 
     @property
     def interpreter(self) -> tuple[str, ...]:

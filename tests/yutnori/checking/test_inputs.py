@@ -38,10 +38,8 @@ def test_budget_never_cuts_the_core_of_a_right_solver_and_the_report_says_what_i
     assert f"{WHOLE:,} inputs" in done.out and "every single false or missed block" in done.out
 
 
-def test_slow_wrong_solver_stops_at_the_budget_with_the_best_explanation_so_far():
-    slow = "dfs(0, 0);", "dfs(0, 0); usleep(100000);"
-    header = "<stdio.h>", "<stdio.h>\n#include <unistd.h>"
-    result = result_of(slipped("table.c", TYPO, slow, header), budget=8)
+def test_slow_wrong_solver_stops_at_the_budget_with_the_best_explanation_so_far(second_a_run):
+    result = result_of(slipped("table.c", TYPO), budget=60)
     assert result.runs < CORE
     assert result.explanation.parts[0].id == "entry-short:inner-26:3"
 

@@ -60,7 +60,7 @@ def test_interrupt_while_hypothesis_draws_is_not_swallowed():
 
     def drawing():
         children = psutil.Process(check.pid).children()
-        return [each for each in children if "drawing" in " ".join(each.cmdline())]
+        return [each for each in children if "checking.examples" in " ".join(each.cmdline())]
 
     (child,) = wait_for(drawing)
     check.send_signal(signal.SIGINT)

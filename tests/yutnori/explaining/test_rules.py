@@ -16,7 +16,6 @@ from tests.students.slips import (
     also_refused_if,
     blocked_if,
 )
-from yutnori.explaining import fitting
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -184,8 +183,7 @@ def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
     )
 
 
-def test_three_slips_are_mended_by_following_the_reports(monkeypatch):
-    monkeypatch.setattr(fitting, "WORK", 12_000)
+def test_three_slips_are_mended_by_following_the_reports():
     slips = {
         "scores-swapped:ring-12:ring-36": [("{12, 7,", "{36, 7,"), ("{36, 19,", "{12, 19,")],
         "mark-not-restored": [NOT_RESTORED],
@@ -217,7 +215,7 @@ def test_square_that_every_failing_play_visits_is_told(little_work):
     odd = "sum + board[next][0]", "sum + board[next][0] - (next == 23) * (1 + depth % 3)"
     result = student("table.c", odd)
     told = [note.params["square"].params for note in result.notes if note.id == "always-visits"]
-    assert told == [{"number": 19}] or result.explanation.parts[0].squares == ("inner-19",)
+    assert (told, result.explanation) == ([{"number": 19}], None)
 
 
 def test_rules_that_leave_no_play_or_use_nine_dice_say_so(run):

@@ -1,11 +1,12 @@
 import csv
+import shutil
 import unicodedata
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import CORE, WHOLE, slipped, write
+from tests.helpers import CORE, ROOT, WHOLE, saved, slipped, write
 from tests.students import slips
 from yutnori import crosscheck
 from yutnori.grading import archives
@@ -102,6 +103,23 @@ def test_same_command_checks_only_what_is_new(run, monkeypatch):
         kept.write_text("{")
     run("grade", "class", "--into", "out")
     assert len(checked) == 6 and first.items() < sheet().items()
+
+
+def test_more_examples_do_not_bring_the_wide_tier(run):
+    write("class/a.c", program())
+    run("grade", "class", "--into", "out", "--examples", 101, "--output", "r.json")
+    assert CORE < saved()[0]["runs"] <= CORE + 101
+
+
+def test_results_that_an_earlier_release_kept_are_used(run, monkeypatch):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "kept-1", "out/.results")
+    write("class/kim.py", "input(); print(190)\n")
+    monkeypatch.setattr(crosscheck, "examine", None)
+    cases = "--cases", write("c.txt", "1234123412\n1111111111"), "--only-cases"
+    run("grade", "class", "--into", "out", "--output", "r.json", *cases)
+    (kept,) = Path("out/.results").iterdir()
+    then = saved(kept)[0] | {"name": "kim", "arguments": []}
+    assert {key: saved()[0][key] for key in then} == then
 
 
 def test_no_budget_gives_everyone_the_whole_suite(run):

@@ -117,9 +117,11 @@ def test_test_for_particular_dice_is_removed_and_never_moved(run, little_work):
     assert change.startswith("- if (dice[0]")
 
 
-def test_with_no_patch_the_status_is_1_and_lines_are_only_leads(run, monkeypatch, little_work):
+def test_with_no_patch_the_status_is_1_and_lines_are_only_leads(run, monkeypatch, second_a_run):
     monkeypatch.setattr("yutnori.repairing.search.MOST_EDITS", 1)
-    done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO), "--budget", 10)
+    monkeypatch.setattr("yutnori.repairing.search.pairwise", lambda _: [(0, 200)])
+    done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO), "--budget", 10_000)
+
     assert (done.status, saved()[0]["patch"]) == (1, None)
     assert "only leads" in done.out
     assert {lead["line"] for lead in saved()[0]["leads"]} & {12, 14}

@@ -40,8 +40,7 @@ def entry(
     rules: Rules, name: str, die: int, change: Callable[[Square], tuple[Option, ...]]
 ) -> Rules:
     """Change what one die does from one square."""
-    origins = copies(name).intersection(rules.landings)
-    return with_options(rules, {(origin, die): change(origin) for origin in origins})
+    return with_options(rules, {(origin, die): change(origin) for origin in on_board(rules, name)})
 
 
 def reached(rules: Rules, origin: Square, to: Square) -> Square:
@@ -103,3 +102,29 @@ def ending(rules: Rules, change: Callable[[Square, int], Option | None]) -> Rule
 def with_finishes(rules: Rules, squares: Collection[Square]) -> Rules:
     """Add copies of the finish, from which no piece moves."""
     return with_options(rules, {(square, die): () for square in squares for die in FACES})
+
+
+def on_board(rules: Rules, name: str) -> frozenset[Square]:
+    return copies(name).intersection(rules.landings)
+
+
+def in_entry(rules: Rules, origin: Square, die: int, change: Callable[[Option], Option]) -> Rules:
+    return entry(rules, origin, die, lambda at: tuple(map(change, rules.options[at, die])))
+
+
+def refusing(rules: Rules, origin: Square, *dice: int) -> Rules:
+    return with_options(rules, {(at, die): () for at in on_board(rules, origin) for die in dice})
+
+
+def scoring(rules: Rules, square: Square, score: int) -> Rules:
+    return onto(rules, copies(square), lambda option: option._replace(score=score))
+
+
+def leaving_as(rules: Rules, square: Square, other: Square) -> Rules:
+    keys = [(at, die) for at in on_board(rules, square) for die in FACES]
+    moves = {(at, die): rules.options[reached(rules, at, other), die] for at, die in keys}
+    return with_options(rules, moves)
+
+
+def landing_on(rules: Rules, square: Square, other: Square) -> Rules:
+    return onto(rules, copies(square), lambda old: rules.landings[reached(rules, old.to, other)])

@@ -42,9 +42,9 @@ def test_verdict_is_the_judges_and_the_rules_are_seen_past_it(edits, verdict, ca
     assert ids(result) == {"score:inner-19:18"}
 
 
-def test_right_rules_behind_an_input_file_are_said_to_agree():
+def test_right_rules_behind_an_input_file_are_said_to_agree(second_a_run):
     opens = "dice = list(", "import sys\nsys.stdin = open('C:/input.txt')\ndice = list("
-    result = result_of(slipped("lanes.py", opens), budget=3)
+    result = result_of(slipped("lanes.py", opens), budget=30)
     assert (result.verdict, result.cause.id, result.explanation) == ("crash", "reads-a-file", None)
     assert result.notes[0].id == "indulged-agrees"
 
