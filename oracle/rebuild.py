@@ -5,7 +5,6 @@ Nothing here is random and all weights are integers, so the bytes are the same e
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -81,17 +80,6 @@ def _answers_at(indexes: Indexes, rules: Rules) -> Table:
     return all_answers(rules)[indexes]
 
 
-def answers_at(indexes: Indexes, groups: Sequence[Group]) -> Table:
-    rules = [group.rules for group in groups]
-    return np.stack(in_parallel(partial(_answers_at, indexes), rules, "candidates"))
-
-
-def pool_of(groups: Sequence[Group]) -> Indexes:
-    """The inputs that a suite for these groups is chosen from."""
-    offered = np.concatenate([group.candidates for group in groups])
-    return np.setdiff1d(offered, [index_of(dice) for dice in SAMPLES])
-
-
 def choose(groups: Sequence[Group], exposes: NDArray[np.bool_]) -> list[int]:
     """Columns of exposes[group, input], chosen greedily, in the order in which they should run.
 
@@ -122,49 +110,34 @@ def _digits(index: int) -> str:
     return "".join(map(str, dice_at(index)))
 
 
-def _separators(rivals: Sequence[Group]) -> list[dict[str, int]]:
-    """Each rival's answers on a few inputs that tell them all apart."""
-    tables = [all_answers(group.rules) for group in rivals] if len(rivals) > 1 else []
-    indexes: list[int] = []
-    for i, table in enumerate(tables):
-        for other in tables[:i]:
-            if (table[indexes] == other[indexes]).all():
-                indexes.append(int((table != other).argmax()))
-    return [{_digits(index): int(table[index]) for index in indexes} for table in tables] or [{}]
-
-
 def build() -> str:
     surveyed = survey()
     groups = [group for group in surveyed if group.wrong_inputs]
     samples = [index_of(dice) for dice in SAMPLES]
-    pool = np.concatenate([samples, pool_of(groups)])
-    answers = answers_at(pool, groups)
+    offered = np.concatenate([group.candidates for group in groups])
+    pool = np.concatenate([samples, np.setdiff1d(offered, samples)])
+    rules = [group.rules for group in groups]
+    answers = np.stack(in_parallel(partial(_answers_at, pool), rules, "candidates"))
     exposes = answers != right_answers()[pool]
     suite = [len(samples) + column for column in choose(groups, exposes[:, len(samples) :])]
     if not exposes[:, suite].any(axis=1).all():
         raise SystemExit(f"{SIZE} inputs no longer expose every mistake: raise SIZE")
     known = [*range(len(samples)), *suite]
 
-    alike = defaultdict(list)
-    for row in range(len(groups)):
-        alike[answers[row, known].tobytes()].append(row)
-    lines = {}
-    for rows in alike.values():
-        for row, separators in zip(rows, _separators([groups[i] for i in rows]), strict=True):
-            at = np.flatnonzero(exposes[row, known])
-            record = {
-                "mistakes": [each.id for each in groups[row].mistakes],
-                "wrong_inputs": groups[row].wrong_inputs,
-                "separators": separators,
-                "at": at.tolist(),
-                "answers": answers[row, known][at].tolist(),
-            }
-            lines[row] = json.dumps(record, separators=(",", ":"))
+    lines = []
+    for group, wrong, given in zip(groups, exposes[:, known], answers[:, known], strict=True):
+        record = {
+            "mistakes": [each.id for each in group.mistakes],
+            "wrong_inputs": group.wrong_inputs,
+            "at": np.flatnonzero(wrong).tolist(),
+            "answers": given[wrong].tolist(),
+        }
+        lines.append(json.dumps(record, separators=(",", ":")))
     harmless = [each.id for group in surveyed if not group.wrong_inputs for each in group.mistakes]
     wide, harmful = atoms.cover([dice_at(int(index)) for index in pool[known]])
     # The lowest answer and the highest, for a number that is kept in too small a type.
     wide[:0] = (dice_at(int(each)) for each in (right_answers().argmin(), right_answers().argmax()))
-    behaviours = ",\n".join(lines[row] for row in sorted(lines))
+    behaviours = ",\n".join(lines)
     return (
         f'{{"fingerprint": "{fingerprint()}",\n'
         f'"core": {json.dumps([_digits(int(index)) for index in pool[suite]])},\n'

@@ -23,7 +23,6 @@ class Behaviour:
     mistakes: tuple[Mistake, ...]
     wrong_inputs: int
     wrong_answers: Mapping[Dice, int]  # Among the samples and the core.
-    separators: Mapping[Dice, int]  # Inputs on which it differs from rivals that look alike there.
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,6 @@ def load() -> Suite:
             tuple(map(Mistake.parse, row["mistakes"])),
             row["wrong_inputs"],
             {known[at]: answer for at, answer in zip(row["at"], row["answers"], strict=True)},
-            {_dice(digits): answer for digits, answer in row["separators"].items()},
         )
         for row in data["behaviours"]
     )

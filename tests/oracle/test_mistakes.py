@@ -68,15 +68,6 @@ def test_faults_seen_in_real_programs_are_exposed_within_twenty_runs():
     assert all(BEHAVIOUR[made.id].wrong_answers.keys() & first for made in SEEN)
 
 
-def test_data_tells_every_two_behaviours_apart():
-    marks = {(*each.wrong_answers.items(), *each.separators.items()) for each in DATA.behaviours}
-    assert len(marks) == len(DATA.behaviours)
-    for each in DATA.behaviours:
-        if each.separators:
-            answers = compiled.answers(list(each.separators), rules_for(each.mistakes[0]))
-            assert answers.tolist() == list(each.separators.values())
-
-
 def test_grading_computes_inputs_that_are_not_in_the_data():
     wrong = (all_answers(MISTAKES["pass-finished"]) != right_answers()).nonzero()[0]
     dice = next(dice for index in wrong.tolist() if (dice := dice_at(index)) not in DATA.core)

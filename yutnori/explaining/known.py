@@ -34,9 +34,8 @@ def narrowed(runs: Runs, ask: Ask) -> suite.Behaviour | None:
         if len(rivals) == 1 and (len(runs.wrong) >= SURE or not wrong_on):
             return rivals[0]
         halving = sorted(wrong_on, key=lambda dice: abs(2 * wrong_on[dice] - len(rivals)))
-        separators = [dice for each in rivals for dice in each.separators]
         before = len(runs)
-        ask(halving[:AT_ONCE] or separators, Phase.GATHERING)
+        ask(halving[:AT_ONCE], Phase.GATHERING)
         if len(runs) == before:
             break
     return None
