@@ -1,89 +1,86 @@
-"""How often slips are rightly explained: python -m benchmarks.explaining [tuning|held-out]"""
+"""How often faults are rightly explained: python -m benchmarks.explaining [SET [PART_OF_A_NAME]]
+
+SET is tuning, held-out, or a folder as slipping.py describes it.
+"""
 
 import sys
 import tempfile
-import time
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
-from unittest.mock import patch
 
-from benchmarks.measuring import share, show
-from benchmarks.slipping import cases, hides_one, written
-from reports.words import Message
-from yutnori import crosscheck
-from yutnori.checking.options import Options
-from yutnori.checking.progress import Progress
-from yutnori.explaining import rules
+import yutnori
+from benchmarks.measuring import cpu_seconds, share, show
+from benchmarks.slipping import Case, cases
+from reports.findings import Result
+from yutnori.checking.budget import CHECK_SECONDS
 
 PAIRS = 4
+TARGETS = {
+    "called wrong, or too slow and then wrong": "",
+    "traced": "",
+    "every fault named": "",
+    "every fault named or shown as a play": "90%",
+    "a faulty line among those shown": "75%",
+    "only faults that are not there": "0",
+    "a right program called wrong": "0",
+}
 
 
-class FirstShown(Progress):
-    runs: Any = None
+def judged(case: Case, result: Result) -> dict[str, bool]:
+    told, departures = result.explanation, result.trace.departures if result.trace else ()
+    wrong = result.verdict == "wrong" or any(note.id == "lifted-wrong" for note in result.notes)
+    if not case.faults:
+        return {"a right program called wrong": wrong or bool(told or departures)}
+    parts = [(part.id, *part.same_as) for part in told.parts] if told else []
+    named = [any(map(fault.is_named_by, sum(parts, ()))) for fault in case.faults]
+    # A play stands for one fault that has no name, unless it comes with another fault's name.
+    plays = sum(
+        not (each.mistake and any(fault.is_named_by(each.mistake) for fault in case.faults))
+        for each in departures
+    )
+    lines = {line.number for each in departures for line in each.shown}
+    outcomes = (
+        wrong,
+        bool(result.trace),
+        all(named),
+        named.count(False) <= plays,
+        any(lines.intersection(fault.lines) for fault in case.faults),
+        bool(parts) and not any(named),
+    )
+    return dict(zip(TARGETS, outcomes, strict=False))
 
-    def tell(self, said: Message) -> None:
-        if "mistake" in said.params:
-            self.runs = said.params["count"]
 
-
-def main(which: str, folder: Path) -> None:
-    named: dict[int, list[bool]] = {1: [], 2: []}
-    false: dict[bool, list[bool]] = {True: [], False: []}
-    first_shown, fitting, explain_rules = [], [], rules.explain_rules
-
-    hidden = 0
-
-    def timed(*arguments: Any) -> rules.Found:
-        started = time.thread_time()  # The solver's runs are other threads' and processes'.
-        found = explain_rules(*arguments)
-        fitting.append(time.thread_time() - started)
-        return found
-
-    for slips in cases(which, PAIRS):
-        progress, options = FirstShown(), Options(seed=0, budget=30)
-        with patch.object(rules, "explain_rules", timed):
-            (result,) = crosscheck.check([written(slips, folder)], options, progress).solvers
-        told = result.explanation
-        parts = [(part.id, *part.same_as) for part in told.parts] if told else []
-        hits = [[any(map(slip.is_named_by, ids)) for slip in slips] for ids in parts]
-        named[len(slips)].append(bool(hits) and all(map(any, zip(*hits, strict=True))))
-        hidden += not named[len(slips)][-1] and hides_one(slips, folder)
-        if told:
-            false[told.exact].append(not (all if told.exact else any)(map(any, hits)))
-        if result.diagnosis:
-            first_shown.append(progress.runs or result.runs)
-        outcome = "named" if named[len(slips)][-1] else "MISSED"
-        how = "none" if not told else "exact" if told.exact else "partial"
-        how += " FALSE" if told and false[told.exact][-1] else ""
-        says = " + ".join(slip.says for slip in slips)
+def main(which: str, only: str, folder: Path) -> None:
+    outcomes, costs = defaultdict(list), []
+    for case in cases(which, PAIRS, folder):
+        if only not in str(case.path):
+            continue
+        check = partial(yutnori.check, case.path, seed=0, budget=CHECK_SECONDS)
+        findings, seconds = cpu_seconds(check)
+        (result,) = findings.solvers
+        for what, outcome in (found := judged(case, result)).items():
+            outcomes[what].append(outcome)
+        if case.faults:
+            costs.append(seconds / (40 * (result.slowest or 0) + 5))
+        parts = [part.id for part in result.explanation.parts] if result.explanation else []
+        departures = result.trace.departures if result.trace else ()
         print(
-            outcome,
-            how,
-            slips[0].program,
-            says,
-            parts,
-            f"{fitting[-1]:.1f} s",
-            sep=" | ",
+            "".join("+" if outcome else "-" for outcome in found.values()),
+            case.path.name,
+            [(fault.says, fault.lines) for fault in case.faults],
+            f"{parts}{'' if result.explanation and result.explanation.exact else '?'}",
+            [(each.kind, [line.number for line in each.shown]) for each in departures],
+            [note.params["why"] for note in result.notes if note.id == "no-trace"],
+            f"{result.runs} runs, {seconds:.0f} s",
             flush=True,
         )
-    show(
-        [
-            ["one slip, rightly named", "95%", share(named[1])],
-            ["two slips, both named", "80%", share(named[2])],
-            ["of those missed, pairs in which one slip hides the other", "", str(hidden)],
-            ["exact explanations that are false", "0", share(false[True])],
-            ["partial ones that point at no true fault", "under 5%", share(false[False])],
-            ["runs until a known mistake is first shown, median", "60", f"{median(first_shown):g}"],
-            [
-                "CPU time of fitting, median and most",
-                "5 s",
-                f"{median(fitting):.1f} s, {max(fitting):.1f} s",
-            ],
-        ]
-    )
+    rows = [[what, TARGETS[what], share(found)] for what, found in outcomes.items()]
+    cost = f"{median(costs or [0]):.2f}"
+    show([*rows, ["CPU time against 40 of its slowest run plus 5 s, median", "1", cost]])
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1] if sys.argv[1:] else "held-out", Path(scratch))
+        main("".join(sys.argv[1:2]) or "held-out", "".join(sys.argv[2:3]), Path(scratch))

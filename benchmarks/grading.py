@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.measuring import BIN, argument, cpu_seconds, peak_megabytes, show, uniform
-from benchmarks.slipping import PROGRAMS, cases, text_with
+from benchmarks.slipping import PROGRAMS, slipped, text_with
 from oracle import suite
 from oracle.dice import spell
 from yutnori import crosscheck
@@ -19,7 +19,7 @@ from yutnori.running.pool import all_cores
 
 def a_class(folder: Path, size: int, programs: Sequence[str]) -> list[str | Path]:
     """Every other student is right. A comment makes each file new to the kept results."""
-    slips = [each for each in cases("tuning", 0) if each[0].program in programs]
+    slips = [each for each in slipped("tuning", 0) if each[0].program in programs]
     for number in range(size):
         slip = slips[number * 11 % len(slips)]
         name = slip[0].program

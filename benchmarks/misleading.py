@@ -13,14 +13,14 @@ from unittest.mock import patch
 
 import yutnori
 from benchmarks.measuring import share, show
-from benchmarks.slipping import Slip, cases, written
+from benchmarks.slipping import Fault, cases
 from oracle.mistakes import Mistake
 from yutnori.explaining import answers, fitting, known, rules
 
 BUDGET = 6
 
 
-def withheld(slip: Slip, source: Callable[..., Iterable[Mistake]]) -> Callable[..., list[Mistake]]:
+def withheld(slip: Fault, source: Callable[..., Iterable[Mistake]]) -> Callable[..., list[Mistake]]:
     kinds = {each.split()[0] for each in slip.true}
 
     def rest(*arguments: Any) -> list[Mistake]:
@@ -31,16 +31,17 @@ def withheld(slip: Slip, source: Callable[..., Iterable[Mistake]]) -> Callable[.
 
 def main(folder: Path) -> None:
     shares = []
-    for (slip,) in list(cases("tuning", 0))[::2]:
-        if not slip.program.endswith((".c", ".cpp")):
+    for case in list(cases("tuning", 0, folder))[::2]:
+        (slip,) = case.faults
+        if case.path.suffix not in (".c", ".cpp"):
             continue
         with ExitStack() as stack:
-            fitting.usual()
+            stack.enter_context(patch("yutnori.explaining.explain.can_trace", lambda _: False))
             for owner, name in (fitting, "usual"), (fitting, "listed"), (answers, "false_blocks"):
                 stack.enter_context(patch.object(owner, name, withheld(slip, getattr(owner, name))))
             stack.enter_context(patch.object(known, "fitting", lambda _: []))
             stack.enter_context(patch.object(rules, "PARTIAL", 0))
-            (result,) = yutnori.check(written((slip,), folder), seed=0, budget=BUDGET).solvers
+            (result,) = yutnori.check(case.path, seed=0, budget=BUDGET).solvers
         told = result.explanation
         # One that gives every answer is the same slip under another kind's name.
         if not told or told.explained < told.wrong_answers:

@@ -1,9 +1,15 @@
-"""Right programs with slips in their source, for the benchmarks of explaining and repairing.
+"""Wrong programs with labelled faults, for the benchmarks of explaining and repairing.
 
-The programs and their slips were written, and model-labelled, without sight of the mistakes that
-explain them. Look at held-out.toml's failures, and it is no longer held out: write a new one.
+"tuning" and "held-out" are slips in the source of right programs. They were written, and
+model-labelled, without sight of the mistakes that explain them. Look at held-out.toml's failures,
+and it is no longer held out: write a new one.
+
+Any other name is a folder of your own programs, with a labels.json of this form:
+{"a.cpp": {"faults": [{"says": "...", "true": ["score inner-19"], "lines": [12]}]}}
 """
 
+import difflib
+import json
 import random
 import tomllib
 from collections.abc import Iterator
@@ -11,12 +17,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-import yutnori
-from oracle import suite
 from oracle.mistakes import Mistake
 
 HERE = Path(__file__).parent
 PROGRAMS = HERE / "programs"
+BESIDE = 2  # Where a line is missing, so many lines around its place count as the faulty ones.
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,28 @@ class Slip:
     old: str
     new: str
     says: str
+    true: list[str]
+
+
+@dataclass(frozen=True)
+class Fault:
+    says: str
     true: list[str]  # Each true account of it: a kind, and then the squares if they matter.
+    lines: list[int]
 
     def is_named_by(self, id: str) -> bool:
         mistake = Mistake.parse(id)
+        own = set(mistake.squares)
         return any(
-            kind == mistake.kind and (not squares or set(squares) & set(mistake.squares))
+            kind == mistake.kind and (not squares or not own or own.intersection(squares))
             for kind, *squares in map(str.split, self.true)
         )
+
+
+@dataclass(frozen=True)
+class Case:
+    path: Path
+    faults: list[Fault]  # Empty for a right program.
 
 
 def text_with(slips: tuple[Slip, ...]) -> str | None:
@@ -45,8 +64,8 @@ def text_with(slips: tuple[Slip, ...]) -> str | None:
     return text
 
 
-def cases(which: str, pairs: int) -> Iterator[tuple[Slip, ...]]:
-    """Each slip of "tuning" or "held-out" alone, and then so many seeded pairs for each program."""
+def slipped(which: str, pairs: int) -> Iterator[tuple[Slip, ...]]:
+    """Each slip alone, and then up to so many seeded pairs for each program."""
     slips = [Slip(**each) for each in tomllib.loads((HERE / f"{which}.toml").read_text())["slip"]]
     names = dict.fromkeys(slip.program for slip in slips)
     own = [[each for each in slips if each.program == name] for name in names]
@@ -56,17 +75,23 @@ def cases(which: str, pairs: int) -> Iterator[tuple[Slip, ...]]:
         yield from random.Random(0).sample(both, min(pairs, len(both)))
 
 
-def written(slips: tuple[Slip, ...], folder: Path) -> Path:
-    path = folder / Path(slips[0].program).name
-    path.write_text(text_with(slips) or "")
-    return path
+def _lines(right: str, wrong: str) -> Iterator[int]:
+    changes = difflib.SequenceMatcher(None, right.split("\n"), wrong.split("\n")).get_opcodes()
+    for tag, _, _, start, end in changes:
+        if tag != "equal":
+            wider = BESIDE if tag == "delete" else 0
+            yield from range(start + 1 - wider, end + 1 + wider)
 
 
-def hides_one(slips: tuple[Slip, ...], folder: Path) -> bool:
-    """Whether a pair answers the suite's core as one of its slips does alone."""
-
-    def wrong_answers(some: tuple[Slip, ...]) -> object:
-        findings = yutnori.check(written(some, folder), cases=suite.load().core, only_cases=True)
-        return [(each.dice, each.actual) for each in findings.solvers[0].discrepancies]
-
-    return len(slips) == 2 and wrong_answers(slips) in map(wrong_answers, zip(slips))
+def cases(which: str, pairs: int, folder: Path) -> Iterator[Case]:
+    """Slips are written into `folder`."""
+    if which not in ("tuning", "held-out"):
+        for name, label in json.loads(Path(which, "labels.json").read_bytes()).items():
+            faults = [Fault(each["says"], each["true"], each["lines"]) for each in label["faults"]]
+            yield Case(Path(which, name).absolute(), faults)
+        return
+    for number, slips in enumerate(slipped(which, pairs)):
+        right, wrong = PROGRAMS / slips[0].program, text_with(slips) or ""
+        (path := folder / f"{number}-{right.name}").write_text(wrong)
+        lines = list(_lines(right.read_text(), wrong))
+        yield Case(path, [Fault(each.says, each.true, lines) for each in slips])

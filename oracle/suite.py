@@ -14,6 +14,7 @@ from oracle.dice import SAMPLES, Dice
 from oracle.mistakes import SEEN, Mistake
 
 DATA = Path(__file__).with_name("suite.json")
+TRACED = DATA.with_name("traced.txt")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,12 @@ def load() -> Suite:
     )
     harmless = tuple(map(Mistake.parse, data["harmless"]))
     return Suite(core, wide, data["atoms"], behaviours, harmless, data["fingerprint"])
+
+
+@cache
+def traced() -> tuple[Dice, ...]:
+    """The inputs whose traces show the most, best first. oracle/situations.py picks them."""
+    return tuple(map(_dice, TRACED.read_text().split()))
 
 
 def cover(behaviours: Sequence[Behaviour]) -> list[Dice]:

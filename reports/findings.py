@@ -93,11 +93,31 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of a patch as it is shown. One that was added has no number."""
+    """A line of source as it is shown. One that a patch adds has no number."""
 
     number: int | None
     sign: Literal[" ", "-", "+"]
     text: str
+
+
+@dataclass(frozen=True)
+class Departure:
+    """A play that a program tries and the rules forbid, or a legal one that it never tries."""
+
+    kind: Literal["illegal", "missed"]
+    dice: Dice
+    play: Play  # Its last move departs.
+    line: int | None  # The line that scores an illegal move, or that turns a missed one away.
+    mistake: str | None = None  # The id of the one that accounts for it.
+    shown: tuple[Line, ...] = ()  # The lines to look at.
+    cut_off: bool = False  # The search went no further from the move before.
+
+
+@dataclass(frozen=True)
+class Trace:
+    inputs: int
+    plays: int
+    departures: tuple[Departure, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -166,6 +186,7 @@ class Result:
     patchable: bool = False  # `yutnori fix` has yet to try it, and can.
     patch: Patch | None = None
     leads: tuple[Lead, ...] = ()
+    trace: Trace | None = None
 
     @property
     def ok(self) -> bool:

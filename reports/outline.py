@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from oracle.dice import INPUTS, beginning_with, spell
-from reports import explanations, plays
+from reports import departures, explanations, plays
 from reports.blocks import LISTED, Block, Cell, Code, Heading, Paragraph, Table, the_rest
 from reports.commands import command
 from reports.findings import Discrepancy, Facts, Result
@@ -93,7 +93,11 @@ def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterato
         yield from explanations.leads(result.leads, say)
     if result.patch:
         return
-    if told and any(part.scene for part in told.parts):
+    if result.trace and result.trace.departures:
+        named = not told or len(result.trace.departures) + len(told.parts) > 2
+        for found in result.trace.departures:
+            yield from departures.shown(found, named, say)
+    elif told and any(part.scene for part in told.parts):
         yield from explanations.scenes(told, lead.dice if lead else None, say)
     elif result.play:
         yield plays.side_by_side(result.play, None, say)
@@ -115,6 +119,8 @@ def _shown(result: Result, say: Words) -> Iterator[str]:
     if covered := result.coverage:
         yield say("shown-suite", count=covered.mistakes)
         yield say("covered-wide") if covered.whole else say("covered-part", **vars(covered))
+    if result.ok and result.trace:
+        yield say("shown-traced", count=result.trace.inputs, plays=result.trace.plays)
     yield from map(say.of, result.notes)
     if sweep := result.sweep:
         if result.verdict != "proved":

@@ -2,11 +2,12 @@
 
 from itertools import zip_longest
 
+from oracle.replay import Objection
 from oracle.rules import Move, Play, total
 from reports import names
 from reports.blocks import Plays, Shown, Table
 from reports.findings import Scene
-from reports.words import Words, message
+from reports.words import Message, Words, message
 
 
 def describe(move: Move, say: Words) -> str:
@@ -41,8 +42,16 @@ def side_by_side(right: Play, scene: Scene | None, say: Words) -> Plays:
         Shown(say(f"play-{side}", score=total(play)), play, marked.get(side))
         for side, play in sides.items()
     ]
+    return _table(shown, say)
+
+
+def marked(play: Play, move: int, title: str, say: Words) -> Plays:
+    return _table([Shown(title, play, move)], say)
+
+
+def _table(shown: list[Shown], say: Words) -> Plays:
     rows = []
-    for turn, moves in enumerate(zip_longest(*sides.values()), 1):
+    for turn, moves in enumerate(zip_longest(*(each.play for each in shown)), 1):
         cells = [
             (describe(move, say) if move else say("die-unused"))
             + ("  <<" if each.marked == turn else "")
@@ -53,12 +62,8 @@ def side_by_side(right: Play, scene: Scene | None, say: Words) -> Plays:
     return Plays(header, rows, "rr" + "l" * len(shown), shown)
 
 
-def objection(scene: Scene, say: Words) -> str | None:
-    """Why the marked move matters."""
-    if not (against := scene.objection):
-        return None
-    move = (scene.right if scene.marked == "right" else scene.mistaken)[against.move - 1]
-    reason = message(
+def reason(move: Move, against: Objection) -> Message:
+    return message(
         f"objection-{against.reason}",
         piece=names.piece(move.piece),
         to=names.square(move.to),
@@ -66,5 +71,12 @@ def objection(scene: Scene, say: Words) -> str | None:
         other_to=names.square(against.to or move.to),
         other_score=against.score or 0,
     )
+
+
+def objection(scene: Scene, say: Words) -> str | None:
+    """Why the marked move matters."""
+    if not (against := scene.objection):
+        return None
+    move = (scene.right if scene.marked == "right" else scene.mistaken)[against.move - 1]
     kind = "differs" if against.reason in ("landing", "score") else "illegal"
-    return say(f"{scene.marked}-{kind}", move=against.move, reason=reason)
+    return say(f"{scene.marked}-{kind}", move=against.move, reason=reason(move, against))

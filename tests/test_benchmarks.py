@@ -1,11 +1,13 @@
 import difflib
 from itertools import product
 
-from benchmarks.slipping import PROGRAMS, cases
+from benchmarks.slipping import PROGRAMS, slipped
 
 
 def programs(which):
-    return [(PROGRAMS / name).read_text() for name in {slip.program for (slip,) in cases(which, 0)}]
+    return [
+        (PROGRAMS / name).read_text() for name in {slip.program for (slip,) in slipped(which, 0)}
+    ]
 
 
 def test_held_out_slips_share_no_program_with_the_tuning_set():

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from oracle.rules import Move
     from reports.findings import (
         Coverage,
+        Departure,
         Diagnosis,
         Discrepancy,
         Explanation,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
         Row,
         Scene,
         Sweep,
+        Trace,
     )
     from reports.report import Findings
     from reports.words import Message
@@ -49,6 +51,7 @@ else:
 __version__ = "0.2.0"
 __all__ = [
     "Coverage",
+    "Departure",
     "Diagnosis",
     "Discrepancy",
     "Explanation",
@@ -66,6 +69,7 @@ __all__ = [
     "Row",
     "Scene",
     "Sweep",
+    "Trace",
     "best_play",
     "best_score",
     "check",

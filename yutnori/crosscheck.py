@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from oracle.dice import Dice, simplicity
 from reports.findings import Result
@@ -18,12 +18,15 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.explaining.explain import explain, still_holds
+from yutnori.explaining.explain import explain, still_holds, watch_of
 from yutnori.running.building import Unbuildable
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Solver
+
+if TYPE_CHECKING:
+    from yutnori.explaining.watching import Watch
 
 
 class Examined(NamedTuple):
@@ -38,32 +41,38 @@ class Examined(NamedTuple):
 Examine = Callable[[Log, Inputs], Result]
 
 
-def find(log: Log, inputs: Inputs) -> int:
-    """Run the inputs up to the first failure. Returns how many of Hypothesis's were run."""
+def find(log: Log, inputs: Inputs) -> tuple[Result, "Watch | None"]:
+    """Run and trace, up to the first failure."""
+    runs, watch = log.runs, None
     if inputs.nothing_else:
         log.ask(inputs.core, Phase.ESSENTIAL)
-        return 0
+        return results.result_of(log, finished=not log.budget.interrupted()), None
+    log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
+    if inputs.core and not runs.failing and (watch := watch_of(log)):
+        watch.look_for_faults(thoroughly=False)
+    log.ask(inputs.core, Phase.ESSENTIAL, until=lambda: runs.failing)
     drawn: Sequence[Dice] = ()
-    log.ask(inputs.core, Phase.ESSENTIAL, until=lambda: log.runs.failing)
-    if not log.runs.failing:
+    if not runs.failing:
         with suppress(Cancelled):
             drawn = inputs.drawn(log.budget.spent)
-        log.ask([*drawn, *inputs.wide], until=lambda: log.runs.failing)
-    return sum(dice in log.runs for dice in drawn)
+        log.ask([*drawn, *inputs.wide], until=lambda: runs.failing)
+    if watch and not runs.failing:
+        watch.look_for_faults(thoroughly=True)
+    result = results.result_of(log, finished=not log.budget.interrupted())
+    if result.ok:
+        trace, notes = watch.beside_agreement() if watch else (None, [])
+        coverage = results.coverage(log, inputs, sum(dice in runs for dice in drawn))
+        result = replace(result, coverage=coverage, trace=trace, notes=(*notes, *result.notes))
+    return result, watch
 
 
 def find_and_explain(log: Log, inputs: Inputs) -> Result:
-    examples_run = find(log, inputs)
-    if log.runs.failing:
-        return explained(log, inputs)
-    result = results.result_of(log, finished=not log.budget.interrupted())
-    return replace(
-        result, coverage=results.coverage(log, inputs, examples_run) if result.ok else None
-    )
+    result, watch = find(log, inputs)
+    return explained(log, inputs, watch) if log.runs.failing else result
 
 
-def explained(log: Log, inputs: Inputs) -> Result:
-    account = explain(log, inputs)
+def explained(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> Result:
+    account = explain(log, inputs, watch)
     result = results.result_of(log, finished=True)
     return replace(
         result,
@@ -71,6 +80,7 @@ def explained(log: Log, inputs: Inputs) -> Result:
         notes=(*account.notes, *result.notes),
         diagnosis=account.diagnosis,
         explanation=account.explanation,
+        trace=account.trace,
         play=result.play if account.saw_the_dice else (),
     )
 

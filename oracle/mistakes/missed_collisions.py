@@ -1,6 +1,6 @@
 """Two pieces can share a square."""
 
-from itertools import combinations, permutations
+from itertools import combinations, combinations_with_replacement, permutations
 
 from oracle.board import FORTY, LANES, NUMBERED, RING, SHARED, Square, copies, copy_in, lanes_to
 from oracle.mistakes.changes import in_entry, landing_on, named, not_blocking, onto, unchecked
@@ -9,6 +9,9 @@ from oracle.rules import Rules
 
 mistake = Family("missed-collisions", "missed-collision")
 TWOS, THREES = list(combinations(SHARED, 2)), list(combinations(SHARED, 3))
+STRETCHES = [
+    (corner, *ends) for corner in LANES for ends in combinations_with_replacement(SHARED, 2)
+]
 IN_LANES = [(square, lane) for square in SHARED for lane in lanes_to(square)]
 
 
@@ -59,6 +62,18 @@ def lane_unchecked(rules: Rules, square: Square, lane: str) -> Rules:
 def lane_on_its_own(rules: Rules, corner: Square, up_to: Square) -> Rules:
     for square in SHARED[: SHARED.index(up_to) + 1]:
         rules = lane_apart(rules, square, corner)
+    return rules
+
+
+@mistake("lane-unseen", 0, usual=STRETCHES, by_lane=True)
+@mistake("lane-blind", 1, usual=STRETCHES, by_lane=True)
+def one_way(rules: Rules, it_moves: int, corner: Square, first: Square, last: Square) -> Rules:
+    """A piece from one lane does not see the others on a stretch, or they do not see it."""
+    for square in SHARED[SHARED.index(first) : SHARED.index(last) + 1]:
+        others = [lane for lane in lanes_to(square) if lane != corner]
+        rules = _apart(
+            rules, square, *((corner, at) if it_moves else (at, corner) for at in others)
+        )
     return rules
 
 

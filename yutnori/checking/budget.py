@@ -6,7 +6,7 @@ from threading import Event
 from time import monotonic
 
 CHECK_SECONDS, FIX_SECONDS, PROOF_SECONDS = 30.0, 120.0, 0.0
-GRACE = 2.0  # Seconds that fitting gets even when the runs before it took the whole budget.
+GRACE = 8.0  # Seconds that fitting gets even when the runs before it took the whole budget.
 
 
 class Phase(Enum):

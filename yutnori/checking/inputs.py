@@ -40,6 +40,11 @@ class Inputs:
     def beginning_with(self, first: Sequence[Dice]) -> "Inputs":
         return replace(self, core=[*first, *self.core])
 
+    @property
+    def own(self) -> list[Dice]:
+        """What comes before the suite: the samples and the user's cases."""
+        return list(self.core[: max(len(self.core) - len(suite.load().core), 0)])
+
     def expected(self, dice: Dice) -> int:
         return best_score(dice) if len(self.core) == 1 else right_answer(dice)
 

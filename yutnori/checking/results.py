@@ -87,7 +87,7 @@ def _notes(solver: Solver, build: Build, slowest: float | None) -> Iterator[Mess
     if others:
         yield message("several-files", names=", ".join(map(os.path.basename, others[:5])))
     if language.when_slow and not solver.python and (slowest or 0) > SLOW_SECONDS:
-        yield language.when_slow
+        yield language.when_slow()
 
 
 def unbuilt(solver: Solver, fault: Unbuildable) -> Result:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -69,6 +70,15 @@ class Trials:
         return self._from_table(differs, APART) if differs.any() else None
 
 
+@lru_cache(maxsize=2)
 def table_of(fit: Fit) -> Table | None:
     rules = rules_for(*fit)
     return None if rules.search else all_answers(rules)
+
+
+def witnesses(fit: Fit) -> list[Dice]:
+    """The simplest input on which these mistakes change the answer, and the last."""
+    table = table_of(fit)
+    if table is None or not (wrong := table != right_answers()).any():
+        return []
+    return [simplest(wrong), dice_at(int(np.flatnonzero(wrong)[-1]))]

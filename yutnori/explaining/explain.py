@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from oracle import suite
 from oracle.dice import SAMPLES, Dice, simplicity, spell
+from oracle.mistakes import Mistake
 from reports import names
-from reports.findings import Diagnosis, Explanation, Result
+from reports.findings import Diagnosis, Explanation, Result, Trace
 from reports.words import Message, message
 from yutnori.checking.budget import Phase
 from yutnori.checking.inputs import Inputs
@@ -17,7 +19,12 @@ from yutnori.explaining import crashes, input_output, known
 from yutnori.explaining.shrinking import shrink
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
+from yutnori.running.solvers import can_trace
 
+if TYPE_CHECKING:
+    from yutnori.explaining.watching import Watch
+
+LIFTED = 4  # Times the time limit, for a program that passes it.
 RERUNS = 3
 CONSTANT = 12  # Equal answers after which a solver is taken to give no other.
 
@@ -28,22 +35,36 @@ class Account:
     notes: tuple[Message, ...] = ()
     explanation: Explanation | None = None
     diagnosis: Diagnosis | None = None
+    trace: Trace | None = None
     saw_the_dice: bool = True
 
 
-def explain(log: Log, inputs: Inputs) -> Account:
+def watch_of(log: Log) -> "Watch | None":
+    """None for a solver with no source that can be traced."""
+    if not can_trace(log.solver):
+        return None
+    from yutnori.explaining.watching import Watch  # Numba is slow to import.
+
+    return Watch(log.solver, log.runs, log.ask, log.run_copy, log.budget)
+
+
+def explain(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> Account:
     solver, runs = log.solver, log.runs
     if inputs.nothing_else:
         cause = input_output.plain_cause(solver, runs) or crashes.from_traceback(solver, runs)
         return Account(cause, saw_the_dice=not (cause and input_output.never_sees_the_dice(runs)))
-    log.ask(SAMPLES, Phase.ESSENTIAL)
+    log.ask(SAMPLES, Phase.ESSENTIAL, until=lambda: runs.stopped or _too_slow(runs))
     with suppress(Cancelled, Unbuildable):
         if found := input_output.own_way(solver, runs, log.run_copy):
             copy, causes = found
-            return _past_input_and_output(log.of_copy(copy), causes, inputs)
+            account = _of_a_copy(log.of_copy(copy), "indulged", inputs)
+            return replace(account, cause=causes[0], notes=(*causes[1:], *account.notes))
+        if _too_slow(runs):
+            account = _with_the_limit_lifted(log, inputs)
+            return replace(account, notes=(*_failed_sample(runs), *account.notes))
     if input_output.never_sees_the_dice(runs) and (cause := input_output.plain_cause(solver, runs)):
         return Account(cause, saw_the_dice=False)
-    account = _of_its_answers(log, inputs)
+    account = _of_its_answers(log, inputs, watch)
     if runs.other_answers:
         return account
     cause = account.cause or input_output.plain_cause(solver, runs)
@@ -62,21 +83,41 @@ def still_holds(result: Result, runs: Runs) -> bool:
     return not result.ok or not runs.failing
 
 
-def _past_input_and_output(own: Log, causes: Sequence[Message], inputs: Inputs) -> Account:
-    own.ask([*SAMPLES, *suite.load().core, *inputs.wide], until=lambda: own.runs.failing)
-    account = _of_its_answers(own, inputs) if own.runs.failing else Account()
+def _too_slow(runs: Runs) -> bool:
+    return any(run.failure and run.failure.how == "cpu" for run in runs.unanswered)
+
+
+def _with_the_limit_lifted(log: Log, inputs: Inputs) -> Account:
+    limits = replace(log.solver.limits, seconds=log.solver.limits.seconds * LIFTED)
+    lifted = log.of_copy(replace(log.solver, limits=limits))
+    for run in log.runs.values():
+        if not run.passed_a_limit:
+            lifted.record(run)
+    lifted.ask([run.dice for run in log.runs.unanswered][:1], Phase.ESSENTIAL)
+    if _too_slow(lifted.runs):
+        return Account(notes=(message("lifted-too-slow", limit=limits.seconds),))
+    return _of_a_copy(lifted, "lifted", inputs)
+
+
+def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Account:
+    """Whether its rules are right, once what the judge would refuse is out of the way."""
+    runs, watch = log.runs, watch_of(log)
+    if watch and not runs.failing:
+        watch.look_for_faults(thoroughly=False)
+    log.ask([*SAMPLES, *suite.load().core, *inputs.wide], until=lambda: runs.failing)
+    account = _of_its_answers(log, inputs, watch) if runs.failing else Account()
     said = []
-    if own.runs.wrong and not own.runs.other_answers:
-        run = min(own.runs.wrong, key=lambda run: simplicity(run.dice))
-        got, right = str(run.answer), own.runs.expected(run.dice)
-        said.append(message("indulged-wrong", dice=spell(run.dice), got=got, expected=right))
-    elif own.runs and not own.runs.failing:
-        said.append(message("indulged-agrees", count=len(own.runs)))
-    notes = *causes[1:], *said, *filter(None, [account.cause]), *account.notes
-    return replace(account, cause=causes[0], notes=notes, saw_the_dice=False)
+    if runs.wrong and not runs.other_answers:
+        run = min(runs.wrong, key=lambda run: simplicity(run.dice))
+        got, right = str(run.answer), runs.expected(run.dice)
+        said.append(message(f"{way}-wrong", dice=spell(run.dice), got=got, expected=right))
+    elif runs and not runs.failing:
+        said.append(message(f"{way}-agrees", count=len(runs)))
+    notes = *said, *filter(None, [account.cause]), *account.notes
+    return replace(account, cause=None, notes=notes, saw_the_dice=False)
 
 
-def _of_its_answers(log: Log, inputs: Inputs) -> Account:
+def _of_its_answers(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
     if not log.runs.wrong:
         log.ask(inputs.core, Phase.GATHERING)
     _run_again(log, slice(1))
@@ -86,7 +127,7 @@ def _of_its_answers(log: Log, inputs: Inputs) -> Account:
     if constant:
         account = Account(message("always-the-same", answer=str(log.runs.wrong[0].answer)))
     elif log.runs.wrong and not log.runs.other_answers:
-        account = _of_its_rules(log, inputs)
+        account = _of_its_rules(log, inputs, watch or watch_of(log))
     if not log.budget.spent():
         _run_again(log, slice(1, RERUNS))
 
@@ -106,24 +147,42 @@ def _of_its_answers(log: Log, inputs: Inputs) -> Account:
     return replace(account, notes=(*notes, *filter(None, [line])))
 
 
-def _of_its_rules(log: Log, inputs: Inputs) -> Account:
-    # Numba is slow to import, and a right solver never needs it.
-    from yutnori.explaining.rules import explain_rules, what_is_known
+def _of_its_rules(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
+    from yutnori.explaining import rules  # Numba is slow to import.
 
-    if likely := known.narrowed(log.runs, log.ask):
-        name, mistake = log.solver.name, names.mistake(likely.mistakes[0])
-        log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
-    found = explain_rules(log.runs, log.ask, inputs.core, inputs.seed, log.budget)
-    if found.explanation:
-        return Account(explanation=found.explanation, diagnosis=found.diagnosis)
+    runs, found = log.runs, None
+    log.ask(inputs.own, Phase.GATHERING)
+    if watch:
+        fits = watch.proposed([run.dice for run in runs.wrong])
+        if fits[0]:
+            _tell_of(fits[0][0], log)
+            found = rules.from_traces(fits, runs, log.ask, inputs.seed) if watch.exact else None
+    if not found:
+        if likely := known.narrowed(runs, log.ask):
+            _tell_of(likely.mistakes[0], log)
+        found = rules.from_answers(runs, log.ask, inputs.core, inputs.seed, log.budget)
+    told, trace = found.explanation, None
+    notes: list[Message] = []
+    if watch and not (told and told.exact) and (sure := watch.sure()):
+        told = rules.inexact(sure, runs)
+    if watch:
+        trace = watch.shown(tuple(part.made for part in told.parts) if told else ())
+        notes += filter(None, [watch.why_none])
+    if not (told or (trace and trace.departures)):
 
-    def failing(inputs: Sequence[Dice]) -> list[Dice]:
-        log.ask(inputs)
-        return [dice for dice in inputs if log.runs.fails(dice)]
+        def failing(inputs: Sequence[Dice]) -> list[Dice]:
+            log.ask(inputs)
+            return [dice for dice in inputs if runs.fails(dice)]
 
-    shrink(min((run.dice for run in log.runs.wrong), key=simplicity), failing)
-    facts = what_is_known(log.runs.answers, [run.dice for run in log.runs.wrong])
-    return Account(notes=(message("unexplained"), *facts))
+        shrink(min((run.dice for run in runs.wrong), key=simplicity), failing)
+        facts = rules.what_is_known(runs.answers, [run.dice for run in runs.wrong])
+        notes += [message("unexplained"), *facts]
+    return Account(notes=tuple(notes), explanation=told, diagnosis=found.diagnosis, trace=trace)
+
+
+def _tell_of(likely: Mistake, log: Log) -> None:
+    name, mistake = log.solver.name, names.mistake(likely)
+    log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
 
 
 def _run_again(log: Log, which: slice) -> None:
@@ -141,7 +200,8 @@ def _run_again(log: Log, which: slice) -> None:
 def _failed_sample(runs: Runs) -> Iterator[Message]:
     for number, dice in enumerate(SAMPLES, 1):
         if runs.fails(dice):
-            yield message("sample-fails", number=number, dice=spell(dice))
+            id = "sample-unanswered" if runs[dice].failure else "sample-fails"
+            yield message(id, number=number, dice=spell(dice))
             return
 
 

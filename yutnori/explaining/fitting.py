@@ -2,7 +2,7 @@
 
 Mistakes are added one at a time, by a race. All the candidates are tried on a little of what is
 still unexplained, the best of them on more, and the last few on everything. The rare mistakes run
-only when the best usual one leaves something unexplained. After each race, a mistake that is no
+only when the best usual one leaves over half unexplained. After each race, a mistake that is no
 longer needed is dropped. The search ends when a new mistake gains too little.
 """
 
@@ -73,8 +73,9 @@ def search(evidence: Evidence, stop: Callable[[], bool], start: Fit = ()) -> lis
     while loss and len(fit := fits[0]) < MOST_PARTS:
         rules = rules_for(*fit, lanes=True)
         left = _race(rules, usual(), evidence, stop)
-        if min(left.values(), default=loss):
-            left |= _race(rules, [*listed("rare"), *evidence.suspects(rules)], evidence, stop)
+        if min(left.values(), default=loss) > loss / 2:
+            suspects = _race(rules, evidence.suspects(rules), evidence, stop)
+            left |= _race(rules, listed("rare"), evidence, stop) | suspects
         if min(left.values(), default=loss) > (1 - LEAST_GAIN) * loss:
             break
         loss = min(left.values())

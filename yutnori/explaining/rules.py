@@ -27,6 +27,8 @@ from yutnori.explaining.fitting import RIVALS, Fit, search, without
 FEW = 8  # So few wrong answers leave many fits.
 NEARBY = 120  # With few wrong answers, look for more among so many inputs near them.
 ROUNDS = 8
+STRONGEST = 16  # The first inputs of the core, which expose the faults that are seen most.
+RIVALS_OF_A_TRACED = 4
 CONFIRMED = 12  # Fresh inputs that a fit must pass at least, where the budget cuts the rest.
 # A partial fit is shown if it explains this share of the wrong answers, and a part of it if it
 # explains so many, and spoils at most one right prediction for so many. docs/figures.md has the
@@ -59,37 +61,57 @@ def _nearest(runs: Runs, last: Fit, budget: Budget) -> list[Fit]:
     return [fit for fit in fits if not misses(fit, given)] or fits
 
 
-def _tested(fit: Fit, rivals: Sequence[Fit], runs: Runs, ask: Ask, seed: int) -> Found | None:
-    """An exact explanation, if enough fresh inputs were run and none contradicts the fit."""
+def _tested(
+    fits: Sequence[Fit], runs: Runs, ask: Ask, seed: int, *, traced: bool = False
+) -> Found | None:
+    """An exact explanation, if enough fresh inputs were run and none contradicts the first fit.
+
+    One that accounts for every play in the traces needs far fewer of them.
+    """
+    fit, *rivals = fits[:RIVALS_OF_A_TRACED] if traced else fits
     trials = Trials(fit, runs, [run.dice for run in runs.wrong], seed)
     apart = {rival: trials.against(rival) for rival in rivals}
-    each_part = [trials.against(without(fit, part)) for part in fit if len(fit) > 1]
+    each_part = [trials.against(without(fit, part)) for part in fit if len(fit) > 1 and not traced]
     tests = [dice for inputs in (*apart.values(), *each_part) for dice in inputs or ()]
     fresh = [dice for dice in (*tests, *trials.against_the_rules()) if dice not in runs]
+    needed = fresh[: len(tests) + CONFIRMED]
+    if traced:
+        fresh, needed = needed, needed[:2]
+        ask(needed, Phase.ESSENTIAL)
     ask(fresh)
-    needed = set(fresh[: len(tests) + CONFIRMED])
-    if not (needed <= runs.keys() and len(needed & runs.answers.keys()) >= len(needed) / 2):
+    answered = runs.answers.keys() & needed
+    if misses(fit, runs.answers) or not runs.keys() >= {*needed} or len(answered) < len(needed) / 2:
         return None
     count = None if trials.table is None else int((trials.table != right_answers()).sum())
     return _exact(runs, fit, [rival for rival in apart if apart[rival] is None], count)
 
 
-def explain_rules(runs: Runs, ask: Ask, cases: Sequence[Dice], seed: int, budget: Budget) -> Found:
+def from_traces(fits: list[Fit], runs: Runs, ask: Ask, seed: int) -> Found | None:
+    """The answers have the last word on what the traces propose."""
+    ask(suite.load().core[:STRONGEST], Phase.GATHERING)
+    while fits := [fit for fit in fits if fit and not misses(fit, runs.answers)]:
+        found = _tested(fits, runs, ask, seed, traced=True)
+        if not misses(fits[0], runs.answers):
+            return found
+    return None
+
+
+def from_answers(runs: Runs, ask: Ask, cases: Sequence[Dice], seed: int, budget: Budget) -> Found:
     """Fit, test the fit, and fit again for as long as new answers contradict it."""
     # A slow solver's time is better spent on confirming the one known mistake that is left.
     if len(known.fitting(runs.answers)) != 1 or len(runs) > len(suite.load().core):
         _gather(runs, ask, cases)
-    fit: Fit = ()
+    fits: list[Fit] = [()]
     for _ in range(ROUNDS):
-        fit, *rivals = _nearest(runs, fit, budget)
-        if misses(fit, runs.answers):
+        fits = _nearest(runs, fits[0], budget)
+        if misses(fits[0], runs.answers):
             break
         ask([*cases, *suite.load().core], Phase.GATHERING)
-        found = _tested(fit, rivals, runs, ask, seed)
-        if not misses(fit, runs.answers):
-            return found or Found(_partial(runs, fit))
+        found = _tested(fits, runs, ask, seed)
+        if not misses(fits[0], runs.answers):
+            return found or Found(_partial(runs, fits[0]))
         _gather(runs, ask, cases)
-    return Found(_partial(runs, fit))
+    return Found(_partial(runs, fits[0]))
 
 
 def _exact(runs: Runs, fit: Fit, equals: Sequence[Fit], wrong_inputs: int | None) -> Found:
@@ -130,8 +152,14 @@ def _partial(runs: Runs, fit: Fit) -> Explanation | None:
     varied = len({given[dice] for dice in wrong - missed}) > 1 if fit else False
     if not (varied and set(fit) - {STYLE}) or len(wrong - missed) < PARTIAL * len(wrong):
         return None
+    return inexact(fit, runs)
+
+
+def inexact(fit: Fit, runs: Runs) -> Explanation:
+    given, wrong = runs.answers, {run.dice for run in runs.wrong}
     parts = tuple(_part(made, runs, ()) for made in fit if made != STYLE)
-    return Explanation(False, len(wrong - missed), len(wrong), parts, len(given) - len(wrong))
+    explained = len(wrong.difference(misses(fit, given)))
+    return Explanation(False, explained, len(wrong), parts, len(given) - len(wrong))
 
 
 def _part(made: Mistake, runs: Runs, same_as: Sequence[Mistake]) -> Part:

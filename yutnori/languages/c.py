@@ -13,6 +13,7 @@ from yutnori.languages.language import (
     Lines,
     Syntax,
     referred_to,
+    watcher,
     without_c_comments,
 )
 
@@ -87,6 +88,7 @@ C = Language(
     sanitized_build=f"gcc {{source}} -o {{out}}/program -std=gnu11 {_SANITIZED}",
     syntax=Syntax(
         grammar="tree_sitter_c",
+        watching=lambda source: watcher("watch.h") + source,
         risky=r"\b(system|_?popen|v?fork|_?exec[lv]p?e?|posix_spawnp?|_?spawn[lv]p?e?|syscall"
         r"|CreateProcess\w*|ShellExecute\w*|WinExec|DeleteFile\w*|CreateFile\w*|_?unlink(at)?"
         r"|_?rmdir|_?mkdir|f?truncate|rename|creat|socket|remove_all)\s*\("

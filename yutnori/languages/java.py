@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reports.words import Message, message
-from yutnori.languages.language import JVM, QUOTED_PATH, Language, Syntax
+from yutnori.languages.language import JVM, QUOTED_PATH, Language, Syntax, watcher
 
 # Without -UsePerfData a killed JVM leaves a file in /tmp.
 RELEASED_RUN = "java -Xmx{memory}m -Xss512m -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData"
@@ -85,6 +85,8 @@ JAVA = Language(
     prints=r"\bout\.print|\b\w+\.write\s*\(",
     syntax=Syntax(
         grammar="tree_sitter_java",
+        watching=lambda source: source + watcher("Watch.java"),
+        see="YutnoriWatch.see",
         risky=r"\b(ProcessBuilder|FileWriter|FileOutputStream|RandomAccessFile|FileChannel"
         r"|\w*Socket\w*|URL|HttpClient)\b(?!\s*;)|\.exec\s*\(|\.(delete|deleteOnExit)\s*\(\s*\)"
         r"|\bFiles\.(?!read|lines|exists|newBufferedReader)|\.(mkdirs?|renameTo|createNewFile)\s*\("

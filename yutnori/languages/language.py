@@ -37,6 +37,10 @@ def without_c_comments(source: str) -> Lines:
     return without(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|(//.*|/\*(?s:.*?)\*/)""", source)
 
 
+def watcher(name: str) -> str:
+    return Path(__file__).with_name("watchers").joinpath(name).read_text("utf-8")
+
+
 def referred_to(pattern: str, *endings: str) -> Callable[[Path, str], Iterator[Path]]:
     """Finds the files that a source names, with the endings that such a name may leave out."""
 
@@ -49,9 +53,11 @@ def referred_to(pattern: str, *endings: str) -> Callable[[Path, str], Iterator[P
 
 @dataclass(frozen=True, kw_only=True)
 class Syntax:
-    """What `fix` needs to edit a language."""
+    """What is needed to trace a language and to edit it."""
 
     grammar: str  # The module of its tree-sitter grammar.
+    watching: Callable[[str], str]  # Adds the function that logs a value, which is called `see`.
+    see: str = "yutnori_see"
     risky: str  # Starts a process, writes or deletes a file, or opens a socket.
     # Declares `yutnori_on[SIZE]` and fills it from YUTNORI_EDITS, so that one build holds many
     # edits. A language that needs no build has none.
@@ -96,7 +102,7 @@ class Language:
     code: Callable[[str], Lines] = without_c_comments
     # From the source, the names of its local files, and its main class.
     notes: Callable[[str, Collection[str], str], Iterable[Message]] = lambda *_: ()
-    when_slow: Message | None = None
+    when_slow: Callable[[], Message] | None = None
     only_function: Callable[[str], str | None] = lambda _: None
     reads_input: str = NOTHING
     reads_a_file: str = NOTHING

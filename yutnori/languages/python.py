@@ -3,13 +3,14 @@
 import ast
 import os
 import re
+import shutil
 import sys
 import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from reports.words import Message, message
-from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Syntax, without
+from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Syntax, watcher, without
 
 _COMMENTS = r"""(""\"(?s:.*?)""\"|'''(?s:.*?)'''|#.*)|"[^"\n]*"|'[^'\n]*'"""
 _READS = r"\binput\b|stdin|open\(0"
@@ -91,6 +92,14 @@ def _only_function(source: str) -> str | None:
     return "solve" if "solve" in names else next(reversed(names), None)
 
 
+def _watching(source: str) -> str:
+    """After any import from `__future__`, which must come first."""
+    start = max(
+        (each.end() for each in re.finditer(r"(?m)^from __future__ .*\n", source)), default=0
+    )
+    return source[:start] + watcher("watch.py.txt") + source[start:]
+
+
 PYTHON = Language(
     name="Python",
     suffixes=(".py",),
@@ -105,7 +114,7 @@ PYTHON = Language(
     ),
     code=lambda source: without(_COMMENTS, source),
     notes=_notes,
-    when_slow=message("try-pypy"),
+    when_slow=lambda: message("try-pypy" if shutil.which("pypy3") else "get-pypy"),
     only_function=_only_function,
     reads_input=r"\binput\(|stdin\.read\w*\(|open\(0",
     reads_a_file=rf"sys\.stdin\s*=\s*open|(?<!stdout = )\bopen{QUOTED_PATH}(?!.*,\s*.[wa])",
@@ -114,6 +123,7 @@ PYTHON = Language(
     trace_ends_innermost=True,
     syntax=Syntax(
         grammar="tree_sitter_python",
+        watching=_watching,
         risky=r"\b(subprocess|multiprocessing|ProcessPoolExecutor|socket|shutil|tempfile|ctypes|pty"
         r"|urllib|requests|http|sqlite3|shelve|importlib|__import__|O_WRONLY|O_RDWR)\b"
         r"|\bos\.(system(?!\(.(pause|cls).\))|popen|fork|exec|spawn|posix_spawn|startfile|remove"

@@ -9,7 +9,7 @@ from oracle.board import FINISH, NUMBERED, RING, SHORTCUTS, START, Square, numbe
 from oracle.mistakes import Mistake
 from oracle.rules import LANED
 from reports.findings import Explanation
-from yutnori.repairing.syntax import ASSIGNMENT, INDEXED, LIST, Parsed, part, parts, value
+from yutnori.languages.syntax import ASSIGNMENT, INDEXED, LIST, Parsed, part, parts, value
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Edit, edit, inserted, removed, replaced
-from yutnori.repairing.syntax import (
+from yutnori.languages.syntax import (
     ASSIGNMENT,
     BINARY,
     BLOCK,
@@ -30,6 +28,8 @@ from yutnori.repairing.syntax import (
     text,
     value,
 )
+from yutnori.repairing.clues import Clues
+from yutnori.repairing.edits import Edit, edit, inserted, removed, replaced
 
 _NEAREST = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": ">=", "!=": "<"}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from yutnori.repairing.syntax import BLOCK, Parsed, parts, text
+from yutnori.languages.syntax import BLOCK, Parsed, parts, text
 
 # How one build can switch a change on. A "text" change needs a build of its own.
 Form = Literal["number", "expression", "statement", "insertion", "text"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from yutnori.languages.syntax import Parsed
 from yutnori.repairing import conditions, numbers, statements
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit
-from yutnori.repairing.syntax import Parsed
 
 BLOCKS = {"missed-collision", "false-collision"}
 # Each with the kinds of mistake that it often mends.

@@ -7,9 +7,7 @@ from itertools import combinations, pairwise
 from tree_sitter import Node
 
 from oracle.board import FINISH, LANES, NEXT, SHARED, SHORTCUTS, number
-from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Change, Edit, Form, edit, replaced
-from yutnori.repairing.syntax import (
+from yutnori.languages.syntax import (
     DECLARATION,
     LIST,
     NUMBER,
@@ -19,6 +17,8 @@ from yutnori.repairing.syntax import (
     text,
     value,
 )
+from yutnori.repairing.clues import Clues
+from yutnori.repairing.edits import Change, Edit, Form, edit, replaced
 
 # The numbers that follow each other on the board.
 _STEPS = {(number(a), number(b)) for a, b in (*NEXT.items(), *SHORTCUTS.items()) if b != FINISH}

@@ -14,16 +14,15 @@ from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.progress import SILENT, BarsOnly, Progress
-from yutnori.checking.results import result_of
 from yutnori.crosscheck import Examined
 from yutnori.explaining.input_output import LIKELY
+from yutnori.languages.syntax import Parsed
 from yutnori.repairing import kinds, patches
 from yutnori.repairing.clues import clues_from
 from yutnori.repairing.edits import Edit, applied
 from yutnori.repairing.probing import Probes, Tally
 from yutnori.repairing.statements import input_and_output_removed
 from yutnori.repairing.switching import with_text
-from yutnori.repairing.syntax import Parsed
 from yutnori.repairing.trying import Bench, built_afresh
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
@@ -64,8 +63,7 @@ class Repair:
         """Built afresh. Without `explained`, this is the whole check, and no budget cuts it."""
 
         def only_find(log: Log, inputs: Inputs) -> Result:
-            crosscheck.find(log, inputs)
-            return result_of(log, finished=not log.budget.interrupted())
+            return crosscheck.find(log, inputs)[0]
 
         usual = self.inputs
         inputs = usual.beginning_with(

@@ -6,9 +6,7 @@ from itertools import combinations
 
 from tree_sitter import Node
 
-from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Edit, edit, inserted, removed, replaced
-from yutnori.repairing.syntax import (
+from yutnori.languages.syntax import (
     ASSIGNMENT,
     BLOCK,
     BRANCH,
@@ -27,6 +25,8 @@ from yutnori.repairing.syntax import (
     parts,
     text,
 )
+from yutnori.repairing.clues import Clues
+from yutnori.repairing.edits import Edit, edit, inserted, removed, replaced
 
 _FLIPPED = {"true": "false", "false": "true", "True": "False", "False": "True"}
 _INVERSES = [

@@ -22,6 +22,7 @@ from yutnori.running.programs import (
 )
 from yutnori.running.runs import Failure, Run
 from yutnori.running.solvers import Function, Solver, Source
+from yutnori.running.watched import Watched
 from yutnori.running.workspace import Workspace
 
 MOST_FAILURES = 3
@@ -68,6 +69,8 @@ class Runner:
 
     def new_worker(self) -> Program:
         solver, usual = self.solver, (self.build, self.solver.limits, self.workspace)
+        if solver.order:
+            return Watched(solver, self.build, self.workspace)
         if isinstance(solver, Function):
             return FunctionCaller(*usual)
         if solver.own_way:

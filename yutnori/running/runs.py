@@ -42,6 +42,7 @@ class Run:
     unread: bool = False
     warm: bool = False  # A shared JVM made it.
     printed: str = ""  # Kept only for a copy whose output is no plain answer.
+    log: bytes = b""  # What a watched copy logged.
 
     @property
     def passed_a_limit(self) -> bool:

@@ -28,6 +28,7 @@ class _Named:
     # For the changed copies that an explanation runs.
     own_way: OwnWay | None = None
     sanitized: bool = False
+    order: bytes = b""  # What a watched copy is to log.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,3 +67,9 @@ class Function(_Named):
 
 
 Solver = Source | Command | Function
+
+
+def can_trace(solver: Solver) -> bool:
+    if isinstance(solver, Function):
+        return bool(solver.path)
+    return isinstance(solver, Source) and bool(solver.language.syntax) and not solver.batch

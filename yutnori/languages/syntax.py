@@ -1,4 +1,4 @@
-"""A parsed program, and the few questions that edits ask of it, the same in every language."""
+"""A parsed program, and the few questions that are asked of it, the same in every language."""
 
 import re
 from collections.abc import Iterator
@@ -95,6 +95,11 @@ def operands(node: Node) -> Iterator[tuple[Node, Node, Node]]:
         yield from zip(children[::2], children[1::2], children[2::2], strict=False)
 
 
+def index_of(entry: Node) -> Node:
+    index = parts(entry)[-1]
+    return parts(index)[0] if index.type == "subscript_argument_list" and parts(index) else index
+
+
 def _contains(outer: Node, byte: int) -> bool:
     return outer.start_byte <= byte <= outer.end_byte
 
@@ -118,18 +123,21 @@ class Parsed:
     def statements(self, pattern: str) -> list[Node]:
         return [s for s in self.every({"expression_statement"}) if re.search(pattern, text(s))]
 
+    def is_recursive(self, call: Node) -> bool:
+        function = self.function_of(call)
+        named = {"identifier", "field_identifier"}
+        name = next(inside(part(function, "name", "declarator") or call, named), None)
+        called = text(part(call, "function", "name")).removeprefix("self.")
+        return function is not self.root and called == text(name)
+
     @cached_property
     def recursive_calls(self) -> list[Node]:
         """The statements in which a function calls itself."""
         found = []
-        for call in self.every(CALL):
-            function = self.function_of(call)
-            name = next(inside(part(function, "name", "declarator") or call, {"identifier"}), None)
-            if function is not self.root and text(part(call, "function", "name")) == text(name):
-                statement = call
-                while statement.parent and statement.parent.type not in BLOCK:
-                    statement = statement.parent
-                found.append(statement)
+        for statement in filter(self.is_recursive, self.every(CALL)):
+            while statement.parent and statement.parent.type not in BLOCK:
+                statement = statement.parent
+            found.append(statement)
         return list(dict.fromkeys(found))
 
     @cached_property

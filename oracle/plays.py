@@ -1,0 +1,100 @@
+"""Every play of one input, under any rules but a faulty search.
+
+From outside, a play is known only by its gains: the scores of its moves that are not 0. Its *code*
+holds them at six bits each, so `code >> 6` is the play before its last gain. Plays of different
+pieces may share a code.
+"""
+
+import numpy as np
+
+from oracle.board import real
+from oracle.compiled import BLOCKERS, CODES, FINISHED, SCORE, TO, Ints, compiled, tables
+from oracle.dice import Dice
+from oracle.rules import Move, NotModelled, Play, Rules
+
+MOST = 1 << 20
+MOST_GAIN = 63
+PARENT, POSITION, TURN, TOTAL, CODE, PIECE, GAIN, BLOCKED, COMPLETES = range(9)
+_SQUARES = list(CODES)
+
+
+@compiled
+def _begins(code: int, start: int) -> bool:
+    while code > start:
+        code >>= 6
+    return code == start
+
+
+@compiled
+def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: int) -> int:
+    """Fill in a row for each play, shorter ones first, and return how many there are."""
+    rows[0], at, count = 0, 0, 1
+    while at < count < len(rows) - 3 * pieces:
+        position, turn, code = rows[at, POSITION], rows[at, TURN], rows[at, CODE]
+        for piece in range(pieces if turn < len(dice) else 0):
+            square, others, repeats = position >> 6 * piece & 63, 0, False
+            for other in range(pieces):
+                others |= (other != piece) << (position >> 6 * other & 63)
+                repeats |= other < piece and position >> 6 * other & 63 == square
+            blocked = True
+            for option in range(0 if repeats else 3):  # The third is to pass.
+                to, score = square, passes[square, int(blocked)]
+                if option < 2:
+                    to = moves[square, dice[turn], option, TO]
+                    score = moves[square, dice[turn], option, SCORE]
+                    if to < 0 or moves[square, dice[turn], option, BLOCKERS] & others:
+                        continue
+                    blocked = False
+                new = code << 6 | min(score, MOST_GAIN) if score else code
+                if score >= 0 and (only < 0 or _begins(only, new)):
+                    rows[count, PARENT], rows[count, PIECE], rows[count, GAIN] = at, piece, score
+                    rows[count, POSITION] = position + (to - square << 6 * piece)
+                    rows[count, TURN], rows[count, TOTAL] = turn + 1, rows[at, TOTAL] + score
+                    rows[count, CODE], rows[count, BLOCKED] = new, 0
+                    rows[count, COMPLETES] = turn + 1 == len(dice)
+                    count += 1
+            rows[at, BLOCKED] |= blocked and not repeats and square < FINISHED
+        at += 1
+    for row in range(count - 1, 0, -1):
+        rows[rows[row, PARENT], COMPLETES] |= rows[row, COMPLETES]
+    return count if at == count else -1
+
+
+@compiled
+def _allowed(codes: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int) -> Ints:
+    rows, found = np.empty((MOST >> 4, COMPLETES + 1), np.int64), np.zeros_like(codes)
+    for i, code in enumerate(codes):
+        found[i] = (rows[: _grow(rows, dice[i], moves, passes, pieces, code), CODE] == code).any()
+    return found
+
+
+def every_play(dice: Dice, rules: Rules, only: int = -1) -> Ints:
+    """A row for each play and each beginning of one. With `only`, those that lead to that code.
+
+    BLOCKED says that some piece cannot make the next move, and COMPLETES that all dice can be used.
+    """
+    rules.ensure_every_play_is_tried()
+    rows = np.empty((MOST, COMPLETES + 1), np.int64)
+    faces = np.array(dice[: rules.dice_used], np.int64) - 1
+    count = _grow(rows, faces, *tables(rules), rules.pieces, only)
+    if count < 0:
+        raise NotModelled("too many plays")
+    return rows[:count]
+
+
+def allowed(inputs: Ints, codes: Ints, rules: Rules) -> Ints:
+    """For each input, whether some play has the code beside it."""
+    rules.ensure_every_play_is_tried()
+    return _allowed(codes, inputs[:, : rules.dice_used] - 1, *tables(rules), rules.pieces)
+
+
+def play_at(rows: Ints, row: int, dice: Dice) -> Play:
+    moves = []
+    while row:
+        parent, piece = int(rows[row, PARENT]), int(rows[row, PIECE])
+        origin, to = (_SQUARES[rows[at, POSITION] >> 6 * piece & 63] for at in (parent, row))
+        die, score = dice[rows[parent, TURN]], int(rows[row, GAIN])
+        passes = origin == to or real(origin) == real(to) == "finish"
+        moves.append(Move(die, piece + 1, real(origin), real(to), score, passes))
+        row = parent
+    return tuple(reversed(moves))

@@ -1,0 +1,124 @@
+"""The traces of one solver, and the mistakes that account for them."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from oracle import suite
+from oracle.dice import Dice, simplicity
+from oracle.mistakes import rules_for
+from oracle.rules import NotModelled
+from reports import findings, names
+from reports.words import Message, message
+from yutnori.checking.budget import Budget, Phase
+from yutnori.checking.log import Ask, RunCopy, Runs
+from yutnori.explaining import departures
+from yutnori.explaining.answers import misses
+from yutnori.explaining.confirming import witnesses
+from yutnori.explaining.fitting import Fit, search
+from yutnori.explaining.plays import Plays, prunes
+from yutnori.running.solvers import Solver
+from yutnori.tracing.tracer import NoTrace, Tracer
+from yutnori.tracing.traces import Trace
+
+FIRST, TO_EXPLAIN = 2, 12  # Inputs to trace before anything else, and for a wrong solver.
+# Tracing stops after so many events, so that its cost does not depend on the clock.
+MOST_EVENTS, EVENTS_TO_EXPLAIN, EVENTS_TO_START = 30_000_000, 12_000_000, 200_000
+KEPT = 8  # Traces with departures are kept, and so many are enough.
+
+
+class Watch:
+    def __init__(
+        self, solver: Solver, runs: Runs, ask: Ask, run_copy: RunCopy, budget: Budget
+    ) -> None:
+        self._runs, self._ask, self._budget = runs, ask, budget
+        self.tracer: Tracer | None = None
+        self.why_none: Message | None = None
+        self.traces: list[Trace] = []
+        self.fits: list[Fit] = [()]  # The best, and then its rivals.
+        self.exact = True  # That fit leaves no departure.
+        self._plays: dict[Dice, int] = {}  # For each input that was traced.
+        self._events = self._fitted = 0
+        try:
+            self.tracer = Tracer(solver, run_copy)
+        except NoTrace as fault:
+            self._distrust(fault)
+
+    def _distrust(self, fault: NoTrace) -> None:
+        self.tracer, self.traces, self.fits = None, [], [()]
+        self.why_none = message("no-trace", why=message(f"no-trace-{fault.why}"))
+
+    def _trace(self, inputs: Iterable[Dice]) -> None:
+        new = [dice for dice in dict.fromkeys(inputs) if dice not in self._plays]
+        if not (self.tracer and new):
+            return
+        self._ask(new, Phase.ESSENTIAL)
+        given = {dice: answer for dice in new if (answer := self._runs.answers.get(dice))}
+        try:
+            traces = self.tracer.traces(given)
+        except NoTrace as fault:
+            return self._distrust(fault)
+        for trace in traces:
+            self._plays[trace.dice] = len(trace.tried)
+            self._events += trace.events + EVENTS_TO_START
+            departs = Plays([trace]).loss(rules_for(*self.fits[0], lanes=True)) > 0
+            telling = departs or self._runs.fails(trace.dice)
+            if telling or len(self.traces) < FIRST:
+                self.traces.append(trace)
+                self.exact &= not departs
+
+    def _trace_more(self, count: int, events: int, phase: Phase) -> None:
+        """A few at a time, as far as the inputs, the events and the budget go."""
+        waiting = [dice for dice in suite.traced()[:count] if dice not in self._plays]
+        while waiting and self.traces and not self._budget.spent(phase):
+            room = (events - self._events) * len(self._plays) // self._events
+            if room < 1 or len(self.traces) >= KEPT:
+                break
+            now, waiting = waiting[: min(room, 8)], waiting[min(room, 8) :]
+            self._trace(now)
+
+    def _fit(self) -> None:
+        if len(self.traces) > self._fitted and not (self.exact or self.traces[0].layered):
+            self._fitted = len(self.traces)
+            evidence = Plays(self.traces)
+            self.fits = search(evidence, self._budget.for_fitting().spent, self.fits[0])
+            self.exact = not evidence.loss(rules_for(*self.fits[0], lanes=True))
+
+    def look_for_faults(self, thoroughly: bool) -> None:
+        """Trace, and where a mistake shows, run the inputs on which it should be wrong."""
+        self._trace(suite.traced()[:FIRST])
+        if thoroughly and self.traces and not prunes(self.traces[0]):
+            self._trace_more(len(suite.traced()), MOST_EVENTS, Phase.ANY)
+        if not (self._runs.failing or self.exact):
+            self._fit()
+            self._ask(witnesses(self.fits[0]), Phase.ESSENTIAL, until=lambda: self._runs.failing)
+
+    def proposed(self, failing: Sequence[Dice]) -> list[Fit]:
+        """For a solver that is wrong on these inputs."""
+        self._trace([*failing[:1], *suite.traced()[:FIRST]])
+        self._fit()
+        self._trace_more(TO_EXPLAIN, EVENTS_TO_EXPLAIN, Phase.GATHERING)
+        self._fit()
+        return self.fits
+
+    def sure(self) -> Fit:
+        return Plays(self.traces).sure_of(self.fits[0]) if self.traces else ()
+
+    def shown(self, fit: Fit) -> findings.Trace | None:
+        """The departures, as due to these mistakes. An answer that they miss shows one more."""
+        self._trace(sorted(misses(fit, self._runs.answers), key=simplicity)[:2])
+        if not (self.tracer and self.traces):
+            return None
+        found = []
+        with suppress(NotModelled):
+            found = departures.located(self.tracer, self.traces, fit)
+        shown = (departures.departure(each, self.tracer, fit) for each in found)
+        plays = sum(self._plays.values())
+        return findings.Trace(len(self._plays), plays, tuple(each for each in shown if each.play))
+
+    def beside_agreement(self) -> tuple[findings.Trace | None, list[Message]]:
+        """For a solver that was right on every input: the mistakes that change no answer."""
+        if not self.traces:
+            return None, []
+        harmless = self.fits[0] if self.exact and not witnesses(self.fits[0]) else ()
+        notes = [message("harmless-departure", mistake=names.mistake(each)) for each in harmless]
+        return findings.Trace(len(self._plays), sum(self._plays.values())), notes

@@ -1,0 +1,48 @@
+
+/** Logs values for a trace. tracing/orders.py describes the two files. */
+class YutnoriWatch {
+    static byte[] order;
+    static java.nio.ByteBuffer log;
+    static int clock = 4098;
+
+    static {
+        java.lang.String folder = java.lang.System.getenv("TMPDIR");
+        try (java.io.InputStream file = new java.io.FileInputStream(folder + "/order")) {
+            order = file.readAllBytes();
+        } catch (java.io.IOException error) {
+            throw new java.lang.Error(error);
+        }
+        log = java.nio.ByteBuffer.allocate(4 << order[4096]).order(java.nio.ByteOrder.nativeOrder());
+        java.lang.Runtime.getRuntime().addShutdownHook(new java.lang.Thread() {
+            public void run() {
+                try (java.io.OutputStream file = new java.io.FileOutputStream(folder + "/log")) {
+                    file.write(log.array(), 0, log.position());
+                } catch (java.io.IOException error) {
+                    throw new java.lang.Error(error);
+                }
+            }
+        });
+    }
+
+    static void note(int site, long value) {
+        int state = order[site];
+        if (state == 0 || (state == 3 && order[clock] == 0)) return;
+        if (log.hasRemaining() && (state != 2 || ++clock < order.length)) {
+            log.putInt((int) (value > 500000 || value < -500000 ? -500000 : value) * 4096 + site);
+        } else if (order[4097] != 0) {
+            java.lang.System.exit(0);
+        }
+    }
+
+    static int see(int site, int value) { note(site, value); return value; }
+    static long see(int site, long value) { note(site, value); return value; }
+    static short see(int site, short value) { note(site, value); return value; }
+    static byte see(int site, byte value) { note(site, value); return value; }
+    static char see(int site, char value) { note(site, value); return value; }
+    static double see(int site, double value) { note(site, 0); return value; }
+    static boolean see(int site, boolean value) { note(site, value ? 1 : 0); return value; }
+    static <T> T see(int site, T value) {
+        note(site, value instanceof java.lang.Integer ? (java.lang.Integer) value : 0);
+        return value;
+    }
+}

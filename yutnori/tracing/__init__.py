@@ -1,0 +1,1 @@
+"""A source, then a copy that logs, then the plays that it tries, then their departures."""

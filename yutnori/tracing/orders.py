@@ -1,0 +1,65 @@
+"""What a watched copy is told to log, and the log that it leaves.
+
+The *order* has a byte for each of 4,096 sites: OFF, ON, TICKS or WINDOWED. Then come the log's
+size as a power of two, and whether the program ends when the log is done. The rest is a byte for
+each tick of a clock that TICKS sites advance: a WINDOWED site logs only while that byte is set,
+and the log is done when the bytes run out.
+
+The *log* has 32 bits for each event: its value times 4,096, plus its site.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oracle.compiled import compiled
+from yutnori.tracing.sites import Role, Site
+
+MOST_SITES = 4096
+OFF, ON, TICKS, WINDOWED = range(4)
+SHORT, LONG = 18, 23  # Sizes of a log, as powers of two. The long one has 32 MB.
+Values = NDArray[np.int32]
+Marks = NDArray[np.bool_]
+
+
+def order(states: Mapping[int, int], size: int, ends: bool, ticks: Collection[int] = ()) -> bytes:
+    windows = np.zeros(max(ticks, default=0) + 1, np.uint8)
+    windows[list(ticks)] = 1
+    return bytes([*(states.get(i, OFF) for i in range(MOST_SITES)), size, ends, *windows.tobytes()])
+
+
+class Events(NamedTuple):
+    site: Values
+    value: Values
+
+    @staticmethod
+    def read(log: bytes) -> "Events":
+        events = np.frombuffer(log, np.int32, len(log) // 4)
+        return Events(events & MOST_SITES - 1, events >> 12)
+
+    def at(self, sites: Collection[int]) -> Marks:
+        chosen = np.zeros(MOST_SITES, bool)
+        chosen[list(sites)] = True
+        return chosen[self.site]
+
+    def operands(self, sites: list[Site]) -> Values:
+        """At each sum, its right side."""
+        return _paired(
+            self.site, self.value, np.array([site.role is Role.OPERAND for site in sites])
+        )
+
+
+@compiled
+def _paired(site: Values, value: Values, is_operand: Marks) -> Values:
+    """A sum may be begun again, in a recursive call, before it is done."""
+    right, waiting, count = np.zeros_like(value), np.zeros(1024, np.int32), 0
+    for event in range(len(site)):
+        if is_operand[site[event]]:
+            waiting[count % 1024] = value[event]
+            count += 1
+        elif site[event] and is_operand[site[event] - 1]:
+            count -= 1
+            right[event] = waiting[count % 1024]
+    return right

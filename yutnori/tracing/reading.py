@@ -1,0 +1,104 @@
+"""Which of a program's sites tell its plays. They are known by their values, not by names."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from oracle.board import NUMBERED, number
+from oracle.dice import Dice
+from yutnori.tracing.orders import MOST_SITES, Events, Marks, Values
+from yutnori.tracing.sites import Role, Site
+
+SCORES = {number(square) for square in NUMBERED}
+HIGH = 60  # A total passes this, and a square's number or index does not.
+ENOUGH = 100  # Values after which a site can be ruled out.
+
+
+class Style(Enum):
+    CARRIED = auto()  # Recursion that carries its total, or one whole play after another.
+    STACKED = auto()  # A total waits on a stack, so the turn must tell it from an equal one.
+    LAYERED = auto()  # Turn by turn. Only a move's turn, total and gain can be told.
+    RETURNED = auto()  # Recursion that returns its score.
+
+
+def _are_gains(values: Values) -> bool:
+    seen = set(np.flatnonzero(np.bincount(values.clip(0, 1000))).tolist()) - {0}
+    return len(seen & SCORES) > 2 / 3 * len(seen) and max(seen) >= 10
+
+
+def totals(events: Events, right: Values, sums: list[int]) -> dict[int, bool]:
+    """The sums that add a score to a total, each with whether the score is its right side."""
+    found = {}
+    for site in sums:
+        at = events.site == site
+        result, added = events.value[at], right[at]
+        if len(result) and result.max() > HIGH and result.max() < 1000:
+            if _are_gains(added) and (result - added).max() > max(SCORES):
+                found[site] = True
+            elif _are_gains(result - added) and added.max() > max(SCORES):
+                found[site] = False
+    return found
+
+
+def _read_a_die(events: Events, site: int, role: Role, dice: Dice) -> bool:
+    """Whether a loop goes through the dice, or an index leads to the die of its turn."""
+    at = np.flatnonzero(events.site[:-2] == site)
+    if len(set(events.value[at].tolist())) < 4:
+        return False
+    if role is Role.EACH:
+        return bool((events.value[at] == np.resize(dice, len(at))).all())
+    turn, die = events.value[at], events.value[at + 1 + (events.site[at + 1] != site + 1)]
+    return any((np.take(dice, turn - first, mode="wrap") == die).all() for first in (0, 1))
+
+
+@dataclass(frozen=True)
+class Reading:
+    sites: list[Site]
+    sums: list[int]  # Those that may be totals.
+    ranked: list[int]  # Those that may hold a play's total when it is compared with the best.
+    dice: list[int]
+    style: Style = Style.CARRIED
+
+    def having(self, *roles: Role) -> list[int]:
+        return [i for i, site in enumerate(self.sites) if site.role in roles]
+
+    @property
+    def needed(self) -> list[int]:
+        sums = [site for each in self.sums for site in (each - 1, each)]
+        if self.style is Style.RETURNED:
+            return sums + self.having(Role.CALL, Role.RETURN)
+        return sums + self.ranked + (self.dice if self.style is not Style.CARRIED else [])
+
+    def turns(self, events: Events, at: Marks) -> Values:
+        """At these events, the number of the die that was last read, from 1."""
+        reads = events.at(self.dice)
+        turn = events.value[reads]
+        if self.sites[self.dice[0]].role is Role.EACH:
+            turn = np.arange(len(turn), dtype=np.int32) % 10
+        turn = np.append(1, turn - turn.min(initial=1) + 1).astype(np.int32)
+        return turn[np.cumsum(reads, dtype=np.int32)[at]].clip(1, 11)
+
+
+def unsurveyed(sites: list[Site]) -> Reading:
+    every = Reading(sites, [], [], [])
+    return replace(every, sums=every.having(Role.SUM), ranked=every.having(Role.RANKED))
+
+
+def surveyed(reading: Reading, events: Events, dice: Dice) -> Reading:
+    """Less the sites that these events rule out."""
+    counts, sites = np.bincount(events.site, minlength=MOST_SITES), reading.sites
+    found = totals(events, events.operands(sites), reading.sums)
+    sums = [site for site in reading.sums if site in found or counts[site] < ENOUGH]
+    ranked = [
+        site
+        for site in reading.ranked
+        if counts[site] < ENOUGH or not 0 < events.value[events.site == site].max() <= HIGH
+    ]
+    readers = [
+        site
+        for site in reading.having(Role.INDEX, Role.EACH)
+        if counts[site] and _read_a_die(events, site, sites[site].role, dice)
+    ]
+    readers = [site for site in readers if sites[site].role is sites[readers[0]].role]
+    return Reading(sites, sums, ranked, readers)

@@ -1,0 +1,133 @@
+"""The expressions of a program whose values can be logged, and the copy that logs them."""
+
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from yutnori.languages import syntax as s
+from yutnori.languages.syntax import Parsed, around, bare, operands, part, parts, text
+
+# What the compiler must work out itself, or reads as something else than a value.
+_CONSTANT = {
+    "array_declarator",
+    "template_argument_list",
+    "enumerator",
+    "switch_label",
+    "sizeof_expression",
+    "static_assert_declaration",
+    "delete_statement",
+    "type",
+}
+_NOT_A_VALUE = {"slice", "initializer_list", "list_splat", "keyword_argument", "lambda_expression"}
+
+
+class Role(Enum):
+    OPERAND = auto()  # The right side of a sum. The next site is the sum.
+    SUM = auto()
+    RANKED = auto()  # A side of `<` or the like, or an argument of `max`.
+    COMPARED = auto()  # A side of any other comparison.
+    TEST = auto()
+    INDEX = auto()  # The next site is the entry, unless that is no plain value.
+    ENTRY = auto()
+    EACH = auto()  # What a Python loop goes through.
+    CALL = auto()  # The first argument of a recursive call whose value is used.
+    RETURN = auto()
+
+
+class Site(NamedTuple):
+    role: Role
+    node: Node
+
+    @property
+    def line(self) -> int:
+        return s.line(self.node)
+
+
+def _varies(node: Node) -> bool:
+    return node.type not in _NOT_A_VALUE and bool(s.names(node) or any(s.inside(node, s.PLACE)))
+
+
+def _is_read(node: Node) -> bool:
+    """Whether an entry is used as a value: not stored into, and not a row of a larger table."""
+    outer = node.parent
+    while outer and outer.type in ("pattern_list", "tuple_pattern", "parenthesized_expression"):
+        node, outer = outer, outer.parent
+    if not outer or outer.type in ("update_expression", "pointer_expression"):
+        return False
+    return not (outer.type in s.ASSIGNMENT | s.PLACE | s.CALL and parts(outer)[0] == node)
+
+
+def _sites_at(node: Node, parsed: Parsed) -> Iterator[tuple[Role, Node]]:
+    sides = list(operands(node))
+    operator = text(sides[0][1] if sides else part(node, "operator"))
+    if operator in ("+", "+=") and (right := part(node, "right")) and _varies(node):
+        if right.type not in _NOT_A_VALUE and "string" not in right.type:
+            yield from ((Role.OPERAND, right), (Role.SUM, node))
+    elif operator in (*s.COMPARISONS, "in", "not in") and _varies(node):
+        role = Role.RANKED if operator[0] in "<>" else Role.COMPARED
+        yield from ((role, each) for each in parts(node) if _varies(each))
+        yield Role.TEST, node
+    elif node.type in s.INDEXED:
+        if _varies(index := s.index_of(node)):
+            yield Role.INDEX, index
+        if _is_read(node):
+            yield Role.ENTRY, node
+    elif node.type in s.CALL and (listed := part(node, "arguments")):
+        values = [each for each in parts(listed) if each.type not in _NOT_A_VALUE]
+        if listed.type == "argument_list" and values:
+            if text(part(node, "function", "name")).lower().endswith("max"):
+                yield from ((Role.RANKED, each) for each in values if _varies(each))
+            elif parsed.is_recursive(node) and _is_used(node):
+                yield from ((Role.CALL, values[0]), (Role.RETURN, node))
+    elif node.type == "for_statement" and (values_of := part(node, "right")):
+        yield from [(Role.EACH, values_of)] if values_of.type == "identifier" else ()
+    condition = part(node, "condition") if node.type in s.BRANCH else None
+    if condition and _varies(test := bare(condition)) and test.type not in s.DECLARATION:
+        yield Role.TEST, test
+
+
+def _is_used(call: Node) -> bool:
+    """A `void` function may be called after `return` too."""
+    is_void = text(part(around(call, s.FUNCTION) or call, "type")) == "void"
+    return not is_void and call.parent is not None and call.parent.type != "expression_statement"
+
+
+def sites_of(parsed: Parsed) -> list[Site]:
+    found: dict[tuple[Role, Node], None] = {}
+    for node in s.walk(parsed.root):
+        function = around(node, s.FUNCTION | {"lambda_expression"})
+        # Outside a function, only Python runs statements.
+        runs = function or not parsed.syntax.end
+        declared = function, around(node, s.DECLARATION)
+        fixed = any(text(each).startswith(("constexpr", "static const")) for each in declared)
+        if runs and not fixed and not around(node, _CONSTANT):
+            found |= dict.fromkeys(_sites_at(node, parsed))
+    return [Site(*each) for each in found]
+
+
+def _wrapping(number: int, site: Site, parsed: Parsed) -> tuple[str, str]:
+    see, node = f"{parsed.syntax.see}({number}, ", site.node
+    if site.role is Role.EACH:
+        return f"yutnori_each({number}, ", ")"
+    if node.type == "augmented_assignment":  # In Python it is a statement.
+        return "", f"; {see}{text(part(node, 'left'))})"
+    if site.role is Role.TEST and node.type not in s.BINARY - {"boolean_operator"}:
+        return see + parsed.syntax.negated.format(parsed.syntax.negated.format("(")), "))"
+    return f"{see}(", "))"
+
+
+def watched(parsed: Parsed, sites: list[Site], wanted: Collection[int]) -> str:
+    """The source, in which these sites log their values."""
+    marks = []
+    for number in wanted:
+        node, (before, after) = sites[number].node, _wrapping(number, sites[number], parsed)
+        # Of two sites on one node, the one that an outer node asked for goes outside.
+        marks.append(((node.start_byte, 1, -node.end_byte, number), before))
+        marks.append(((node.end_byte, 0, -node.start_byte, -number), after))
+    pieces, done = [], 0
+    for (byte, *_), mark in sorted(marks):
+        pieces += [parsed.data[done:byte].decode(), mark]
+        done = byte
+    return parsed.syntax.watching("".join(pieces) + parsed.data[done:].decode())

@@ -1,0 +1,132 @@
+"""Runs watched copies of a solver. Whatever goes wrong here only means that there is no trace."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from oracle.dice import SAMPLES, Dice
+from oracle.rules import RULES
+from reports.encoding import decode
+from reports.words import Problem
+from yutnori.checking.log import RunCopy
+from yutnori.languages import language_of, sources
+from yutnori.languages.syntax import Parsed
+from yutnori.running.building import Unbuildable
+from yutnori.running.process import Cancelled
+from yutnori.running.runs import Run
+from yutnori.running.solvers import Function, Solver, Source
+from yutnori.tracing import orders
+from yutnori.tracing.orders import LONG, MOST_SITES, ON, SHORT, TICKS, WINDOWED, Events
+from yutnori.tracing.reading import HIGH, Reading, Style, surveyed, totals, unsurveyed
+from yutnori.tracing.sites import Role, sites_of, watched
+from yutnori.tracing.traces import Trace, trace_of
+
+SURVEYS = 3  # A program may do much else before it adds up a score.
+SURVEYED = SAMPLES[0]
+SLOWER, LARGER = 4, 100  # What a watched copy gets: times the time limit, and more megabytes.
+
+Why = Literal["unbuilt", "no-total", "differs", "unread"]
+
+
+class NoTrace(Exception):
+    def __init__(self, why: Why) -> None:
+        self.why = why
+
+
+class Tracer:
+    """Its methods raise NoTrace."""
+
+    def __init__(self, solver: Solver, run_copy: RunCopy) -> None:
+        assert isinstance(solver, Source | Function)
+        language = language_of(solver.path)
+        assert language
+        self.solver, self._run_copy = solver, run_copy
+        try:
+            self._files = solver.files or sources.gather([Path(solver.path)])
+        except Problem:
+            raise NoTrace("unbuilt") from None
+        self.parsed = Parsed(decode(self._files[solver.path]), language)
+        self.sites = sites_of(self.parsed)
+        if not (len(self.sites) < MOST_SITES and unsurveyed(self.sites).sums):
+            raise NoTrace("no-total")
+        self.reading = self._surveyed()
+
+    def traces(self, answers: Mapping[Dice, int]) -> list[Trace]:
+        """The copy must give these answers of the original, and so must a trace's best play."""
+        found = []
+        for run in self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG):
+            if run.answer != answers[run.dice]:
+                raise NoTrace("differs")
+            trace = trace_of(self.reading, Events.read(run.log), run.dice, answers[run.dice])
+            if not trace or trace.best != run.answer:
+                raise NoTrace("unread" if trace else "no-total")
+            found.append(trace)
+        return found
+
+    def closely(self, trace: Trace, ticks: Collection[int]) -> Events:
+        """Every site's values, between each of these moves and the one before it."""
+        states = dict.fromkeys(range(len(self.sites)), WINDOWED) | dict.fromkeys(
+            trace.ticking, TICKS
+        )
+        runs = self._run(states, [trace.dice], LONG, ticks=[*ticks, max(ticks) + 1])
+        return Events.read(runs[0].log if runs else b"")
+
+    def _run(
+        self,
+        states: Mapping[int, int],
+        inputs: Sequence[Dice],
+        size: int,
+        ticks: Sequence[int] = (),
+    ) -> list[Run]:
+        solver, limits = self.solver, self.solver.limits
+        # One build serves every order. Python needs none, and is far quicker with fewer sites.
+        wanted = range(len(self.sites)) if self.parsed.syntax.end else states
+        copy = replace(
+            solver,
+            files=self._files | {solver.path: watched(self.parsed, self.sites, wanted).encode()},
+            limits=replace(
+                limits, seconds=limits.seconds * SLOWER, megabytes=limits.megabytes + LARGER
+            ),
+            order=orders.order(states, size, size == SHORT or bool(ticks), ticks),
+        )
+        try:
+            return self._run_copy(copy, inputs)
+        except (Unbuildable, Problem, Cancelled):
+            raise NoTrace("unbuilt") from None
+
+    def _surveyed(self) -> Reading:
+        reading, on = unsurveyed(self.sites), set(range(len(self.sites)))
+        for _ in range(SURVEYS):
+            runs = self._run(dict.fromkeys(on, ON), [SURVEYED], SHORT)
+            events = Events.read(runs[0].log if runs else b"")
+            reading = surveyed(reading, events, SURVEYED)
+            if found := totals(events, events.operands(self.sites), reading.sums):
+                return _styled(reading, events, list(found))
+            if len(events.site) < 1 << SHORT:
+                break
+            on -= set(np.flatnonzero(np.bincount(events.site) > 1000).tolist()) - {*reading.needed}
+        raise NoTrace("no-total")
+
+
+def _styled(reading: Reading, events: Events, sums: list[int]) -> Reading:
+    """What is added to, and in which order, tells some styles. Else the most legal plays do."""
+    at_sums = events.at(sums)
+    returns = events.at(reading.having(Role.RETURN))
+    returned = np.append(-1, events.value[returns])[np.cumsum(returns)[at_sums]]
+    result, right = events.value[at_sums], events.operands(reading.sites)[at_sums]
+    high = result > HIGH
+    if ((returned == np.maximum(right, result - right)) & high).sum() > high.sum() / 2:
+        return replace(reading, style=Style.RETURNED)
+    if reading.dice and (np.diff(reading.turns(events, at_sums)) >= 0).all():
+        return replace(reading, style=Style.LAYERED)
+    if not reading.dice:
+        return reading
+
+    def legal_less_illegal(style: Style) -> int:
+        trace = trace_of(replace(reading, style=style), events, SURVEYED, answer=-1)
+        return len(trace.tried) - 2 * len(trace.departures(RULES)[0]) if trace else 0
+
+    return replace(reading, style=max(Style.CARRIED, Style.STACKED, key=legal_less_illegal))
