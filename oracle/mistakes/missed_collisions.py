@@ -2,7 +2,19 @@
 
 from itertools import combinations, combinations_with_replacement, permutations
 
-from oracle.board import FORTY, LANES, NUMBERED, RING, SHARED, Square, copies, copy_in, lanes_to
+from oracle.board import (
+    FORTY,
+    LANES,
+    NUMBERED,
+    RING,
+    SHARED,
+    START,
+    Square,
+    copies,
+    copy_in,
+    lanes_to,
+)
+from oracle.dice import FACES
 from oracle.mistakes.changes import in_entry, landing_on, named, not_blocking, onto, unchecked
 from oracle.mistakes.mistake import ONCE, Family, each
 from oracle.rules import Rules
@@ -96,6 +108,13 @@ def lane_misses(rules: Rules, square: Square, moving: str, standing: str) -> Rul
 )
 def collisions_only_on(rules: Rules, *squares: Square) -> Rules:
     return onto(rules, named(*NUMBERED) - named(*squares), unchecked)
+
+
+@mistake(usual=each([START, *LANES]), rare=each(NUMBERED))
+def unchecked_from(rules: Rules, origin: Square) -> Rules:
+    for die in FACES:
+        rules = in_entry(rules, origin, die, unchecked)
+    return rules
 
 
 @mistake()

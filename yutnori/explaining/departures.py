@@ -14,6 +14,7 @@ from oracle.replay import replay
 from oracle.rules import Play, Rules
 from reports.findings import Departure, Line
 from yutnori.explaining.fitting import Fit, without
+from yutnori.languages.syntax import LOOP, around, line
 from yutnori.tracing.lines import Contrast, Fact, compared, deciding, typed_at
 from yutnori.tracing.sites import Role
 from yutnori.tracing.tracer import NoTrace, Tracer
@@ -109,8 +110,9 @@ def _contrasts(fault: Fault, fit: Fit) -> list[Contrast]:
     rows = every_play(trace.dice, _played(fit))
     nodes, going_on = trace.ends(trace.keys(rows)), trace.scored >> 6
     blocked = np.intersect1d(nodes[rows[:, BLOCKED] > 0], going_on)
+    always = np.setdiff1d(blocked, nodes[rows[:, BLOCKED] == 0])
     free = np.setdiff1d(np.intersect1d(nodes[rows[:, TURN] < 9], going_on), blocked)
-    refusing = Contrast(_after(trace, blocked), _after(trace, free))
+    refusing = Contrast(_after(trace, always), _after(trace, free))
     if fault.kind == "illegal":
         # A move that gains nothing repeats a key, so only each key's first tick is the move.
         moves = np.flatnonzero(np.isin(ticks, fault.keys))
@@ -137,41 +139,48 @@ class Located(NamedTuple):
     fault: Fault
     move: int | None  # The line that scores its move.
     lines: list[int]  # The likeliest first.
-    facts: list[tuple[Fact, float]]
+    facts: list[Fact]
 
 
-def _lines(fault: Fault, telling: list[list[tuple[Fact, float]]], tracer: Tracer) -> Iterator[int]:
-    departing, refusing = ([f for f, score in each if score > TELLING] for each in telling)
-    kind, sites = fault.mistake.kind if fault.mistake else "", tracer.sites
+def _lines(fault: Fault, telling: list[list[Fact]], tracer: Tracer) -> Iterator[int]:
+    """The likeliest first. Where to look first depends on the kind of mistake."""
+    departing, refusing = telling
+    kind, sites, parsed = fault.mistake.kind if fault.mistake else "", tracer.sites, tracer.parsed
 
-    def tests(facts: list[Fact]) -> list[int]:
-        return list(
-            dict.fromkeys(sites[f.site].line for f in facts if sites[f.site].role is Role.TEST)
-        )
+    def having(facts: list[Fact], *roles: Role) -> list[Fact]:
+        return [fact for fact in facts if sites[fact.site].role in roles]
 
     if kind.endswith("collision"):
-        for fact in [f for f in refusing if sites[f.site].role is Role.TEST][:2]:
+        for fact in having(refusing, Role.TEST)[:2]:
             yield sites[fact.site].line
-            yield from deciding(tracer.parsed, sites[fact.site])
-    elif fault.kind == "missed" and not kind:
-        yield from tests(departing)[:2]
+            yield from deciding(parsed, sites[fact.site])
+    elif kind == "pieces":
+        loop = around(sites[fault.trace.ticking[0]].node, LOOP)
+        yield from [line(loop)] if loop else ()
+    elif kind == "search" and fault.mistake and not fault.mistake.name.startswith("stops"):
+        yield from map(line, parsed.recursive_calls[:1])
+    elif fault.kind == "missed":
+        yield from (sites[fact.site].line for fact in having(departing, Role.TEST)[:2])
     elif kind != "passing":
-        read = (f for f in departing if sites[f.site].role in (Role.ENTRY, Role.OPERAND))
-        typed = [node for f in read for node in typed_at(tracer.parsed, sites[f.site], f)]
-        yield from list(dict.fromkeys(node.start_point[0] + 1 for node in typed))[:2]
-    yield from tests(departing)[:1]
+        read = having(departing, Role.ENTRY, Role.OPERAND)
+        typed = (node for fact in read for node in typed_at(parsed, sites[fact.site], fact))
+        yield from list(dict.fromkeys(map(line, typed)))[:2]
+    yield from (sites[fact.site].line for fact in having(departing, Role.ENTRY, Role.TEST))
     yield from (sites[fact.site].line for fact in departing)
 
 
 def located(tracer: Tracer, traces: Sequence[Trace], fit: Fit) -> list[Located]:
-    faults = [_due_to(mistake, fit, traces) for mistake in fit if not rules_for(mistake).search]
+    searching = [mistake for mistake in fit if rules_for(mistake).search]
+    faults = [_due_to(mistake, fit, traces) for mistake in fit if mistake not in searching]
     rest = filter(None, (_unaccounted(fit, trace) for trace in traces))
-    faults.append(min(rest, key=lambda fault: len(fault.play) or 99, default=None))
+    if other := min(rest, key=lambda fault: len(fault.play) or 99, default=None):
+        faults.append(other._replace(mistake=next(iter(searching), None)))
     found = []
     for fault in filter(None, faults):
         found.append(Located(fault, None, [], []))
         with suppress(NoTrace):
-            telling, moves = compared(tracer, fault.trace, _contrasts(fault, fit))
+            scored, moves = compared(tracer, fault.trace, _contrasts(fault, fit))
+            telling = [[fact for fact, score in each if score > TELLING] for each in scored]
             lines = list(dict.fromkeys(_lines(fault, telling, tracer)))
             found[-1] = Located(fault, moves[0], lines, telling[0] + telling[1])
     return found
@@ -183,12 +192,16 @@ def departure(found: Located, tracer: Tracer, fit: Fit) -> Departure:
     play = fault.play or _with_an_unknown_move(fault, fit)
     if against := replay(play):
         play = play[: against.move]
-    line = found.move or tracer.sites[fault.trace.ticking[0]].line
+    tests = [
+        site.line for fact in found.facts if (site := tracer.sites[fact.site]).role is Role.TEST
+    ]
+    turning_away = next((each for each in found.lines[:1] if each in tests), None)
+    scoring = found.move or tracer.sites[fault.trace.ticking[0]].line
     return Departure(
         fault.kind,
         fault.trace.dice,
         play,
-        line if fault.kind == "illegal" else next(iter(found.lines), None),
+        scoring if fault.kind == "illegal" else turning_away,
         fault.mistake.id if fault.mistake else None,
         tuple(shown),
         fault.cut_off,

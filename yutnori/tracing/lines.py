@@ -18,8 +18,8 @@ from yutnori.tracing.sites import Role, Site
 from yutnori.tracing.tracer import Tracer
 from yutnori.tracing.traces import Trace
 
-GAPS = 150  # On each side of a contrast.
-NEARLY = 0.85
+GAPS = 100  # On each side of a contrast.
+NEARLY = 0.95
 SOON = 50_000  # Later moves are looked at only where the first ones are too few.
 
 
@@ -87,18 +87,18 @@ def compared(tracer: Tracer, trace: Trace, contrasts: Sequence[Contrast]) -> Clo
     for contrast in contrasts:
         these, others = _some(contrast.these), np.setdiff1d(contrast.others, contrast.these)
         alike = others[np.isin(shapes[others], shapes[these])]
-        chosen.append((these, _some(alike if len(alike) >= len(these) else others)))
-    gaps = {gap for these, others in chosen if these for gap in (*these, *others)}
+        chosen.append((these, _some(alike), _some(others)) if these else ([], [], []))
+    gaps = {gap for each in chosen for some in each for gap in some}
     facts = _facts(tracer, trace, gaps) if gaps else defaultdict(dict)
     found = Closely([], [])
-    for these, others in chosen:
-        here = Counter(fact for gap in these for fact in facts[gap])
-        there = Counter(fact for gap in others for fact in facts[gap])
-        scale = 3 * len(these) / max(len(others), 1)
-        scores = {
-            fact: count / (count + scale * there[fact] + len(these) / 8 + 1)
-            for fact, count in here.items()
-        }
+    for these, *others in chosen:
+        here, *there = (Counter(f for gap in some for f in facts[gap]) for some in (these, *others))
+        scores = {}
+        for fact, count in here.items():
+            elsewhere = max(
+                seen[fact] / (len(some) + 1) for seen, some in zip(there, others, strict=True)
+            )
+            scores[fact] = count / (count + len(these) * (4 * elsewhere + 1 / 16) + 1)
         # Of facts that tell about as much, the earliest is nearest to the cause.
         nearly_best = NEARLY * max(scores.values(), default=0)
         found.telling.append(sorted(scores.items(), key=lambda each: -min(each[1], nearly_best)))

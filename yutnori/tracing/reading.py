@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
+from tree_sitter import Node
 
 from oracle.board import NUMBERED, number
 from oracle.dice import Dice
+from yutnori.languages.syntax import part, text
 from yutnori.tracing.orders import MOST_SITES, Events, Marks, Values
 from yutnori.tracing.sites import Role, Site
 
@@ -18,6 +20,7 @@ ENOUGH = 100  # Values after which a site can be ruled out.
 class Style(Enum):
     CARRIED = auto()  # Recursion that carries its total, or one whole play after another.
     STACKED = auto()  # A total waits on a stack, so the turn must tell it from an equal one.
+    TALLIED = auto()  # Each piece has a total of its own, so we must keep the play's.
     LAYERED = auto()  # Turn by turn. Only a move's turn, total and gain can be told.
     RETURNED = auto()  # Recursion that returns its score.
 
@@ -68,7 +71,20 @@ class Reading:
         sums = [site for each in self.sums for site in (each - 1, each)]
         if self.style is Style.RETURNED:
             return sums + self.having(Role.CALL, Role.RETURN)
-        return sums + self.ranked + (self.dice if self.style is not Style.CARRIED else [])
+        if self.style is Style.CARRIED:
+            return sums + self.ranked
+        return sums + self.ranked + (self.undoing or self.dice)
+
+    @property
+    def undoing(self) -> list[int]:
+        """The sites that take a gain back from a piece's total."""
+
+        def target(node: Node | None) -> str:
+            return text(node and part(node, "left"))
+
+        added_to = {target(self.sites[site].node) for site in self.sums}
+        undone = self.having(Role.UNDONE) if self.style is Style.TALLIED else []
+        return [site for site in undone if target(self.sites[site].node.parent) in added_to]
 
     def turns(self, events: Events, at: Marks) -> Values:
         """At these events, the number of the die that was last read, from 1."""

@@ -122,11 +122,15 @@ def _styled(reading: Reading, events: Events, sums: list[int]) -> Reading:
         return replace(reading, style=Style.RETURNED)
     if reading.dice and (np.diff(reading.turns(events, at_sums)) >= 0).all():
         return replace(reading, style=Style.LAYERED)
-    if not reading.dice:
-        return reading
+    ranked = events.value[events.at(reading.ranked)]
+    tallied = replace(reading, style=Style.TALLIED)
+    if result.max() < ranked[ranked < 1000].max(initial=0) and (reading.dice or tallied.undoing):
+        styles = [Style.CARRIED, Style.TALLIED]
+    else:
+        styles = [Style.CARRIED, Style.STACKED] if reading.dice else [Style.CARRIED]
 
     def legal_less_illegal(style: Style) -> int:
         trace = trace_of(replace(reading, style=style), events, SURVEYED, answer=-1)
         return len(trace.tried) - 2 * len(trace.departures(RULES)[0]) if trace else 0
 
-    return replace(reading, style=max(Style.CARRIED, Style.STACKED, key=legal_less_illegal))
+    return replace(reading, style=max(styles, key=legal_less_illegal))

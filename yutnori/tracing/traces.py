@@ -20,7 +20,7 @@ from yutnori.tracing.sites import Role
 
 UNKNOWN = -1  # In place of a key.
 KEPT_TICKS = 1 << 19
-SUM, RANKING, CALL, RETURN = range(4)
+SUM, RANKING, CALL, RETURN, UNDO = range(5)
 
 
 @compiled
@@ -137,7 +137,7 @@ def trace_of(reading: Reading, events: Events, dice: Dice, answer: int) -> Trace
     right = events.operands(reading.sites)
     if not (sums := totals(events, right, reading.sums)):
         return None
-    others = {RANKING: _judges(reading, events, answer)}
+    others = {RANKING: _judges(reading, events, answer), UNDO: reading.undoing}
     if reading.style is Style.RETURNED:
         others = {CALL: reading.having(Role.CALL), RETURN: reading.having(Role.RETURN)}
     kinds = np.full(len(reading.sites), -1, np.int32)
@@ -148,6 +148,12 @@ def trace_of(reading: Reading, events: Events, dice: Dice, answer: int) -> Trace
     kind, on_the_right = kinds[site], np.array([sums.get(i, True) for i in range(len(kinds))])
     gain = np.where(on_the_right[site], right, total - right) * (kind == SUM)
 
+    if reading.style is Style.TALLIED:
+        running = np.cumsum(gain - total * (kind == UNDO), dtype=np.int32)
+        if not reading.undoing:  # Then each play begins afresh, with the first die.
+            starts = (kind == SUM) & (reading.turns(events, at) == 1)
+            running -= np.maximum.accumulate((running - gain) * starts)
+        total = np.where(kind == RANKING, total, running)
     turn = np.zeros_like(kind)
     if reading.style in (Style.STACKED, Style.LAYERED):
         turn = reading.turns(events, at)
@@ -161,6 +167,8 @@ def trace_of(reading: Reading, events: Events, dice: Dice, answer: int) -> Trace
     best = int(total[kind == SUM].max())
     if reading.style is Style.LAYERED:
         scored = tried = scored[scored & 63 > 0]
+    elif reading.style is Style.RETURNED:
+        best = int(np.sum([tried >> 6 * move & 63 for move in range(10)], axis=0).max(initial=0))
     elif others.get(RANKING):
         judged = (kind == RANKING) & (keys != UNKNOWN)
         tried, best = (

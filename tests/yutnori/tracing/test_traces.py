@@ -1,0 +1,99 @@
+"""A trace must be the plays that the program tried, in each style and language."""
+
+from contextlib import closing, contextmanager
+from threading import Event
+
+import numpy as np
+import pytest
+
+from oracle import plays, situations, suite
+from oracle.compiled import answers
+from oracle.rules import RULES
+from oracle.search import best_score
+from tests.helpers import needs, rules_named, slipped, write
+from tests.students.styles import BOARD, STYLES
+from yutnori.checking import naming
+from yutnori.checking.budget import Budget
+from yutnori.checking.log import Log
+from yutnori.checking.options import Options
+from yutnori.checking.progress import SILENT
+from yutnori.running.pool import Pool
+from yutnori.running.runner import Runner
+from yutnori.tracing.tracer import NoTrace, Tracer
+
+pytestmark = pytest.mark.usefixtures("here")
+DICE = (5, 1, 2, 3, 4, 5, 5, 3, 2, 4)
+
+
+@contextmanager
+def tracer_of(name):
+    (solver,) = naming.solvers([name], Options())
+    with closing(Runner(solver)) as runner, closing(Pool(1)) as pool:
+        yield Tracer(solver, Log(runner, best_score, pool, Budget(0, Event()), SILENT).run_copy)
+
+
+def traced(name, answer=214):
+    with tracer_of(name) as tracer:
+        return tracer.traces({DICE: answer})[0], tracer.reading.style.name
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_function_in_each_style_has_the_plays_of_its_rules(style):
+    write("s.py", BOARD + STYLES[style].replace("to != 21 and", "to not in (20, 21) and"))
+    rules = rules_named("no-collision:ring-40")
+    trace, read_as = traced("s.py:solve", best_score(DICE, rules))
+    illegal, missed = trace.departures(rules)
+    assert (read_as, len(illegal)) == (style, 0)
+    assert len(trace.departures(RULES)[0]) > 0
+    assert style == "LAYERED" or len(missed) == 0
+
+
+@pytest.mark.parametrize("name", ["table.c", "lists.c", "orders.c", "Main.java"])
+def test_right_program_has_no_departure(name):
+    trace, _ = traced(slipped(name))
+    assert [len(each) for each in trace.departures(RULES)] == [0, 0]
+    assert (len(trace.scored) > len(trace.tried)) == (name == "orders.c")
+
+
+def test_copy_keeps_constants_constant_and_evaluates_a_target_once():
+    needs("g++")
+    more = """#include <array>
+        #include <vector>
+        constexpr int twice(int n) { return n + n; }
+        int count() { std::array<int, twice(1) + 1> a{}; std::vector<bool> b(2); int i = 0;
+            const int n = 2; int c[n + 1] = {}; a[i++] += 1; b[i] = !b[c[i]];
+            switch (i) { case n + 1: return 9; } return b[i] ? i - 1 : 9; }
+        int dice["""
+    source = slipped("table.c", ("int dice[", more), ("dfs(0, 0)", "dfs(0, count())"))
+    assert traced(source.rename("table.cpp"))[0].best == 214
+
+
+@pytest.mark.parametrize(
+    ("edit", "answer", "why"),
+    [
+        (("dfs(0, 0);", "dfs(0, 0); answer++;"), 215, "unread"),
+        (("sum + board[next][0]", "sum - -board[next][0]"), 214, "no-total"),
+        (("int dice[", "int yutnori_log, dice["), 214, None),
+        (("int dice[", "int dice["), 215, "differs"),
+    ],
+)
+def test_trace_must_earn_trust(edit, answer, why):
+    with pytest.raises(NoTrace) as refusal:
+        traced(slipped("table.c", edit), answer)
+    assert refusal.value.why == (why or "unbuilt")
+
+
+@pytest.mark.parametrize("mistake", ["pieces:4", "pass-any", "nine-dice", "shortcut-optional-all"])
+def test_best_of_every_play_is_the_answer(mistake):
+    rules = rules_named(mistake)
+    rows = plays.every_play(DICE, rules)
+    best = np.argmax(rows[:, plays.TOTAL] * (rows[:, plays.TURN] == rules.dice_used))
+    assert sum(move.score for move in plays.play_at(rows, best, DICE)) == answers([DICE], rules)[0]
+
+
+def test_each_input_to_trace_shows_something_new_and_they_leave_nothing_in_the_suite():
+    seen = set()
+    for dice in suite.traced():
+        assert (shown := situations.shown(dice)) - seen
+        seen |= shown
+    assert all(situations.shown(dice) <= seen for dice in suite.load().inputs[::60])
