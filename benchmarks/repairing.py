@@ -1,71 +1,83 @@
-"""How often slips are repaired: python -m benchmarks.repairing [tuning|held-out] [PROGRAM...]"""
+"""How often faults are repaired: python -m benchmarks.repairing [SET [PART_OF_A_NAME]]
 
+SET is as for benchmarks.explaining, whose rates this gives too: `fix` explains a program within
+a quarter of its budget, which is `check`'s.
+"""
+
+import os
 import sys
 import tempfile
-from functools import partial
+import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
 import yutnori
-from benchmarks.measuring import cpu_seconds, share, show, uniform
-from benchmarks.slipping import cases, written
+from benchmarks import explaining
+from benchmarks.measuring import share, show, uniform
+from benchmarks.slipping import cases
+from reports.words import Message
+from yutnori.checking.budget import FIX_SECONDS
 from yutnori.checking.options import Options
-from yutnori.checking.progress import SILENT
+from yutnori.checking.progress import Progress
 from yutnori.repairing.fix import fix
 
 PAIRS = 2
-BUDGET = 30  # A quarter of the default, to keep this short.
-SAMPLED, FRESH = 10, 20_000
+FRESH, FRESH_SECONDS = 20_000, 10  # A patch then gets so many inputs, as far as this CPU time goes.
 
 
-def main(which: str, programs: list[str], folder: Path) -> None:
-    repaired: dict[int, list[bool]] = {1: [], 2: []}
-    whole: dict[str, float] = {}
-    ratios, fast = [], []
-    for number, slips in enumerate(cases(which, PAIRS)):
-        name = slips[0].program
-        if programs and name not in programs:
+class Timed(Progress):
+    """The CPU seconds until each message was first told."""
+
+    def __init__(self) -> None:
+        self.started, self.told = sum(os.times()[:4]), dict[str, float]()
+
+    def tell(self, said: Message) -> None:
+        self.told.setdefault(said.id, sum(os.times()[:4]) - self.started)
+
+
+def main(which: str, only: str, folder: Path) -> None:
+    outcomes, costs, fresh = defaultdict(list), defaultdict(list), 0
+    for case in cases(which, PAIRS, folder):
+        if only not in str(case.path) or not case.faults:
             continue
-        source, copy = written(slips, folder), folder / f"{number}-{name}"
-        options = Options(seed=0, budget=BUDGET)
-        findings, seconds = cpu_seconds(partial(fix, str(source), options, copy, SILENT))
-        patch = findings.solvers[0].patch
-        repaired[len(slips)].append(bool(patch))
-        if patch:
-            # Each repaired program is the right one, or as good as.
-            if name not in whole:
-                whole[name] = cpu_seconds(partial(yutnori.check, copy, seed=0))[1]
-            ratios.append(seconds / whole[name])
-            fast += [copy] * (copy.suffix in (".c", ".cpp"))
+        copy, progress, started = folder / f"fixed{case.path.suffix}", Timed(), time.monotonic()
+        (result,) = fix(str(case.path), Options(seed=0, budget=FIX_SECONDS), copy, progress).solvers
+        seconds, run = time.monotonic() - started, result.slowest or 0
+        faults = "one fault" if len(case.faults) == 1 else "several faults"
+        found = explaining.judged(case, result)
+        found[f"{faults}, repaired"] = found[f"{faults}, {case.path.suffix}"] = bool(result.patch)
+        found["within a quarter over the budget"] = seconds < 1.25 * FIX_SECONDS
+        if "explained" in progress.told:
+            costs["explained, against 40 runs plus 5 s"].append(
+                progress.told["explained"] / (40 * run + 5)
+            )
+        if result.patch:
+            shown = progress.told["checking-edit"] / (150 * run + 15)
+            costs["first edit shown, against 150 runs plus 15 s"].append(shown)
+            inputs = uniform(min(FRESH, 2 + int(FRESH_SECONDS / (run + 0.001))), 1)
+            fresh += len(inputs)
+            passed = yutnori.check(copy, cases=inputs, only_cases=True, time_limit=60).ok
+            found["patches that fail a fresh input"] = not passed
+        for what, outcome in found.items():
+            outcomes[what].append(outcome)
         lines = (
-            [f"{each.sign} {each.text.strip()[:70]}" for each in patch.shown if each.sign != " "]
-            if patch
+            [f"{n.sign} {n.text.strip()}" for n in result.patch.shown if n.sign != " "]
+            if result.patch
             else []
         )
-        says = " + ".join(slip.says for slip in slips)
-        print(
-            "repaired" if patch else "MISSED",
-            name,
-            says,
-            f"{seconds:.0f} s",
-            *lines,
-            sep=" | ",
-            flush=True,
-        )
-    sample = fast[:: max(1, len(fast) // SAMPLED)][:SAMPLED]
-    failing = [
-        not yutnori.check(each, cases=uniform(FRESH, 1), only_cases=True).ok for each in sample
+        marks = "".join("+" if outcome else "-" for outcome in found.values())
+        says = [fault.says for fault in case.faults]
+        print(marks, case.path.name, f"{seconds:.0f} s", says, lines, flush=True)
+    rows = [
+        [what, explaining.TARGETS.get(what, ""), share(each)] for what, each in outcomes.items()
     ]
-    show(
-        [
-            ["one slip, repaired", "90%", share(repaired[1])],
-            ["two slips, repaired", "60%", share(repaired[2])],
-            [f"patches that fail {FRESH:,} fresh inputs", "0", share(failing)],
-            ["CPU time against a whole check, median", "2x", f"{median(ratios):.1f}x"],
-        ]
-    )
+    rows += [
+        [f"CPU time, median: {what}", "1", f"{median(each):.2f}"] for what, each in costs.items()
+    ]
+    show([*rows, ["fresh inputs in all", "", f"{fresh:,}"]])
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1] if sys.argv[1:] else "held-out", sys.argv[2:], Path(scratch))
+        main("".join(sys.argv[1:2]) or "held-out", "".join(sys.argv[2:3]), Path(scratch))

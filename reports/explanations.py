@@ -73,6 +73,9 @@ def patch(result: Result, found: Patch, say: Words) -> Iterator[Block]:
 
 
 def leads(found: Sequence[Lead], say: Words) -> Iterator[Block]:
+    if not found[0].tried:
+        yield Paragraph([say("leads-traced", lines=", ".join(str(each.line) for each in found))])
+        return
     yield Paragraph([say("leads")])
     rows = [
         [str(each.line), f"{each.mended} / {each.tried}", Cell(visible(each.text), tone="wraps")]

@@ -86,11 +86,13 @@ def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterato
     if lead:
         yield from _discrepancy(lead, say)
     notes = [Paragraph(lines)] if (lines := list(_shown(result, say))) else []
-    said = [explanations.explanation(told, bool(result.diagnosis), say)] if told else []
+    said = (
+        [explanations.explanation(told, bool(result.diagnosis), say)]
+        if told and not (result.patch and told.exact)
+        else []
+    )
     # After a fault of input or output, the notes say what the explanation is of.
     yield from notes + said if result.cause else said + notes
-    if result.leads:
-        yield from explanations.leads(result.leads, say)
     if result.patch:
         return
     if result.trace and result.trace.departures:
@@ -101,6 +103,8 @@ def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterato
         yield from explanations.scenes(told, lead.dice if lead else None, say)
     elif result.play:
         yield plays.side_by_side(result.play, None, say)
+    if result.leads:
+        yield from explanations.leads(result.leads, say)
     again = command("check", result.arguments, findings.shell)
     if lead and result.arguments:
         # Some failures need the inputs before this one too.

@@ -18,7 +18,7 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.explaining.explain import explain, still_holds, watch_of
+from yutnori.explaining.explain import Account, explain, still_holds, watch_of
 from yutnori.running.building import Unbuildable
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
@@ -72,7 +72,10 @@ def find_and_explain(log: Log, inputs: Inputs) -> Result:
 
 
 def explained(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> Result:
-    account = explain(log, inputs, watch)
+    return with_account(log, explain(log, inputs, watch))
+
+
+def with_account(log: Log, account: Account) -> Result:
     result = results.result_of(log, finished=True)
     return replace(
         result,

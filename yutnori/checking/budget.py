@@ -8,11 +8,13 @@ from time import monotonic
 CHECK_SECONDS, FIX_SECONDS, PROOF_SECONDS = 30.0, 120.0, 0.0
 GRACE = 8.0  # Seconds that fitting gets even when the runs before it took the whole budget.
 
+# `fix` explains a program in this share of its budget, and cuts everything at this one.
+TO_EXPLAIN, OVERRUN = 0.25, 1.15
+
 
 class Phase(Enum):
     """The share of the budget at which a phase ends."""
 
-    EXPLAINING_TO_FIX = 0.25  # `fix` examines one version of a program.
     GATHERING = 0.6  # Answers are collected for fitting.
     FITTING = 0.9
     ANY = 1.0
@@ -20,10 +22,13 @@ class Phase(Enum):
 
 
 class Budget:
-    """Ctrl-C uses it up at once. With 0 seconds, nothing else does."""
+    """Ctrl-C uses it up at once. With 0 seconds, nothing else does.
 
-    def __init__(self, seconds: float, interrupted: Event) -> None:
-        self.seconds, self._interrupted = seconds or math.inf, interrupted
+    After a `deadline`, even what is essential is cut.
+    """
+
+    def __init__(self, seconds: float, interrupted: Event, deadline: float = math.inf) -> None:
+        self.seconds, self._interrupted, self._deadline = seconds or math.inf, interrupted, deadline
         self.interrupted = interrupted.is_set
         self.restart()
 
@@ -31,12 +36,21 @@ class Budget:
         """For a failure that shows only after runs that no budget limits."""
         self._started = monotonic()
 
-    def part(self, phase: Phase) -> "Budget":
-        return Budget(self.seconds * phase.value, self._interrupted)
+    def left(self, phase: Phase = Phase.ANY) -> float:
+        return min(self._started + phase.value * self.seconds, self._deadline) - monotonic()
 
     def spent(self, phase: Phase = Phase.ANY) -> bool:
-        return self.interrupted() or monotonic() - self._started > phase.value * self.seconds
+        return self.interrupted() or self.left(phase) < 0
 
     def for_fitting(self) -> "Budget":
-        left = self._started + Phase.FITTING.value * self.seconds - monotonic()
-        return Budget(max(left, GRACE), self._interrupted)
+        return Budget(max(self.left(Phase.FITTING), GRACE), self._interrupted, self._deadline)
+
+    def to_explain(self) -> "Budget":
+        """For `fix`, to examine the program that it was given."""
+        deadline = self._started + OVERRUN * self.seconds
+        return Budget(TO_EXPLAIN * self.seconds, self._interrupted, deadline)
+
+    def to_check(self) -> "Budget":
+        """For `fix`, to examine an edited one."""
+        deadline = self._started + OVERRUN * self.seconds
+        return Budget(max(self.left(), GRACE), self._interrupted, deadline)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from typing import Protocol
 
 from oracle.dice import Dice, spell
@@ -85,7 +86,9 @@ class Log:
             return
         with (
             closing(self.runner.run(new, self.pool, lambda: self.budget.spent(phase))) as runs,
-            self.progress.bar(self.solver.name, len(new)) as advance,
+            self.progress.bar(
+                self.solver.name, len(new), left=partial(self.budget.left, phase)
+            ) as advance,
         ):
             for run in runs:
                 advance(run.dice not in self.runs)

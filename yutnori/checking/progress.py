@@ -1,27 +1,37 @@
 """What a check says while it works. This one says nothing; the command line has one that does."""
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
-from reports.words import Message
+from reports.words import Message, message
 
 Advance = Callable[[int], object]  # Counts steps.
+Label = str | Message
+Left = Callable[[], float]
 
 
 class Progress:
     def tell(self, said: Message) -> None:
         pass
 
-    def bar(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
+    def bar(
+        self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
+    ) -> AbstractContextManager[Advance]:
+        """`left` gives the seconds after which the budget will end it."""
         return nullcontext(lambda _: None)
 
 
-class BarsOnly(Progress):
-    def __init__(self, shown: Progress) -> None:
-        self._shown = shown
+class Stage(Progress):
+    """Shows only bars, and names the stage in them."""
 
-    def bar(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
-        return self._shown.bar(label, total, done)
+    def __init__(self, shown: Progress, id: str) -> None:
+        self._shown, self._id = shown, id
+
+    def bar(
+        self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
+    ) -> AbstractContextManager[Advance]:
+        return self._shown.bar(message(self._id, name=label), total, done, left)
 
 
 SILENT = Progress()

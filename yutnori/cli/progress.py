@@ -1,12 +1,13 @@
 """What the harness says while it works, on standard error."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from reports.words import Message, Words, message, visible
-from yutnori.checking.progress import Progress, clock
+from yutnori.checking.progress import Label, Left, Progress, clock
 
 LOG_FIRST, LOG_EVERY = 10, 60  # Seconds.
 
@@ -24,13 +25,24 @@ class Shown(Progress):
             print(self.say.of(said) + "\n", end="", file=sys.stderr, flush=True)
 
     @contextmanager
-    def bar(self, label: str, total: int, done: int = 0) -> Iterator[Callable[[int], object]]:
+    def bar(
+        self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
+    ) -> Iterator[Callable[[int], object]]:
         """Off a terminal, a line now and then stands in: after 10 s, and then each minute."""
         if self.on_terminal:
             from tqdm import tqdm
 
+            name = self.say.of(label) if isinstance(label, Message) else visible(label)
+            # Its own estimate knows nothing of the budget.
+            form = None if left() == math.inf else "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}]"
             with tqdm(
-                desc=visible(label), total=total, initial=done, leave=False, smoothing=0, unit=""
+                desc=name,
+                total=total,
+                initial=done,
+                leave=False,
+                smoothing=0,
+                unit="",
+                bar_format=form,
             ) as bar:
                 yield bar.update
             return
@@ -41,9 +53,10 @@ class Shown(Progress):
             nonlocal steps, told
             steps += count
             if (now := time.monotonic()) - told > LOG_EVERY and steps:
-                told, left = now, clock((now - started) / steps * (total - done - steps))
+                told, needed = now, (now - started) / steps * (total - done - steps)
+                more = clock(max(min(needed, left()), 0))
                 self.tell(
-                    message("progress", name=label, done=done + steps, total=total, left=left)
+                    message("progress", name=label, done=done + steps, total=total, left=more)
                 )
 
         yield advance

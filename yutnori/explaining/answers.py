@@ -4,10 +4,11 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
-from oracle.board import START
+from oracle.board import COPIES, START, Square, real
 from oracle.compiled import answers
 from oracle.dice import Dice
 from oracle.mistakes import Mistake, rules_for
@@ -25,13 +26,18 @@ def misses(fit: Fit, given: Mapping[Dice, int]) -> list[Dice]:
     return [dice for dice, got in zip(given, theirs, strict=True) if got != max(given[dice], 0)]
 
 
+def _in_each_lane(square: Square) -> list[str]:
+    return [square, *(copy for copy in COPIES if real(copy) == square)]
+
+
 def false_blocks(play: Play) -> Iterator[Mistake]:
     """The single ones that would refuse a move of this play."""
     squares: dict[int, str] = {}
     for move in play:
         squares.pop(move.piece, None)
-        for standing in dict.fromkeys([*squares.values(), START]):
-            yield Mistake("entry-blocked", (move.origin, move.die, standing))
+        standing = [name for at in (*squares.values(), START) for name in _in_each_lane(at)]
+        for params in product(_in_each_lane(move.origin), [move.die], standing):
+            yield Mistake("entry-blocked", params)
         squares[move.piece] = move.to
 
 

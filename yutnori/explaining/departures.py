@@ -139,7 +139,8 @@ class Located(NamedTuple):
     fault: Fault
     move: int | None  # The line that scores its move.
     lines: list[int]  # The likeliest first.
-    facts: list[Fact]
+    facts: list[list[Fact]]  # Of departing moves, and of moves that are rightly blocked.
+    entries: list[Fact]  # All that were read from tables.
 
 
 def _lines(fault: Fault, telling: list[list[Fact]], tracer: Tracer) -> Iterator[int]:
@@ -177,23 +178,26 @@ def located(tracer: Tracer, traces: Sequence[Trace], fit: Fit) -> list[Located]:
         faults.append(other._replace(mistake=next(iter(searching), None)))
     found = []
     for fault in filter(None, faults):
-        found.append(Located(fault, None, [], []))
+        found.append(Located(fault, None, [], [[], []], []))
         with suppress(NoTrace):
-            scored, moves = compared(tracer, fault.trace, _contrasts(fault, fit))
+            scored, moves, entries = compared(tracer, fault.trace, _contrasts(fault, fit))
             telling = [[fact for fact, score in each if score > TELLING] for each in scored]
             lines = list(dict.fromkeys(_lines(fault, telling, tracer)))
-            found[-1] = Located(fault, moves[0], lines, telling[0] + telling[1])
+            found[-1] = Located(fault, moves[0], lines, telling, entries)
     return found
 
 
 def departure(found: Located, tracer: Tracer, fit: Fit) -> Departure:
-    fault, source = found.fault, tracer.parsed.data.decode().split("\n")
-    shown = [Line(n, " ", source[n - 1].strip()[:200]) for n in sorted(found.lines[:SHOWN])]
+    fault = found.fault
+    shown = [Line(n, " ", tracer.parsed.line_at(n)) for n in sorted(found.lines[:SHOWN])]
     play = fault.play or _with_an_unknown_move(fault, fit)
     if against := replay(play):
         play = play[: against.move]
     tests = [
-        site.line for fact in found.facts if (site := tracer.sites[fact.site]).role is Role.TEST
+        site.line
+        for facts in found.facts
+        for fact in facts
+        if (site := tracer.sites[fact.site]).role is Role.TEST
     ]
     turning_away = next((each for each in found.lines[:1] if each in tests), None)
     scoring = found.move or tracer.sites[fault.trace.ticking[0]].line

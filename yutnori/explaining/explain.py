@@ -36,6 +36,7 @@ class Account:
     explanation: Explanation | None = None
     diagnosis: Diagnosis | None = None
     trace: Trace | None = None
+    watch: "Watch | None" = None  # What the trace came from, for `fix`.
     saw_the_dice: bool = True
 
 
@@ -177,7 +178,7 @@ def _of_its_rules(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
         shrink(min((run.dice for run in runs.wrong), key=simplicity), failing)
         facts = rules.what_is_known(runs.answers, [run.dice for run in runs.wrong])
         notes += [message("unexplained"), *facts]
-    return Account(notes=tuple(notes), explanation=told, diagnosis=found.diagnosis, trace=trace)
+    return Account(None, tuple(notes), told, found.diagnosis, trace, watch)
 
 
 def _tell_of(likely: Mistake, log: Log) -> None:

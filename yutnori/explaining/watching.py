@@ -30,11 +30,12 @@ class Watch:
     def __init__(
         self, solver: Solver, runs: Runs, ask: Ask, run_copy: RunCopy, budget: Budget
     ) -> None:
-        self._runs, self._ask, self._budget = runs, ask, budget
+        self.runs, self._ask, self._budget = runs, ask, budget
         self.tracer: Tracer | None = None
         self.why_none: Message | None = None
         self.traces: list[Trace] = []
         self.fits: list[Fit] = [()]  # The best, and then its rivals.
+        self.located: list[departures.Located] = []
         self.exact = True  # That fit leaves no departure.
         self._plays: dict[Dice, int] = {}  # For each input that was traced.
         self._events = self._fitted = 0
@@ -52,7 +53,7 @@ class Watch:
         if not (self.tracer and new):
             return
         self._ask(new, Phase.ESSENTIAL)
-        given = {dice: answer for dice in new if (answer := self._runs.answers.get(dice))}
+        given = {dice: answer for dice in new if (answer := self.runs.answers.get(dice))}
         try:
             traces = self.tracer.traces(given)
         except NoTrace as fault:
@@ -61,7 +62,7 @@ class Watch:
             self._plays[trace.dice] = len(trace.tried)
             self._events += trace.events + EVENTS_TO_START
             departs = Plays([trace]).loss(rules_for(*self.fits[0], lanes=True)) > 0
-            telling = departs or self._runs.fails(trace.dice)
+            telling = departs or self.runs.fails(trace.dice)
             if telling or len(self.traces) < FIRST:
                 self.traces.append(trace)
                 self.exact &= not departs
@@ -88,9 +89,11 @@ class Watch:
         self._trace(suite.traced()[:FIRST])
         if thoroughly and self.traces and not prunes(self.traces[0]):
             self._trace_more(len(suite.traced()), MOST_EVENTS, Phase.ANY)
-        if not (self._runs.failing or self.exact):
+        if not (self.runs.failing or self.exact):
             self._fit()
-            self._ask(witnesses(self.fits[0]), Phase.ESSENTIAL, until=lambda: self._runs.failing)
+            for fit in self.fits:
+                if not self.runs.failing:
+                    self._ask(witnesses(fit), Phase.ESSENTIAL, until=lambda: self.runs.failing)
 
     def proposed(self, failing: Sequence[Dice]) -> list[Fit]:
         """For a solver that is wrong on these inputs."""
@@ -100,18 +103,21 @@ class Watch:
         self._fit()
         return self.fits
 
+    @property
+    def departs(self) -> bool:
+        return bool(self.fits[0]) or not self.exact
+
     def sure(self) -> Fit:
         return Plays(self.traces).sure_of(self.fits[0]) if self.traces else ()
 
     def shown(self, fit: Fit) -> findings.Trace | None:
         """The departures, as due to these mistakes. An answer that they miss shows one more."""
-        self._trace(sorted(misses(fit, self._runs.answers), key=simplicity)[:2])
+        self._trace(sorted(misses(fit, self.runs.answers), key=simplicity)[:2])
         if not (self.tracer and self.traces):
             return None
-        found = []
         with suppress(NotModelled):
-            found = departures.located(self.tracer, self.traces, fit)
-        shown = (departures.departure(each, self.tracer, fit) for each in found)
+            self.located = departures.located(self.tracer, self.traces, fit)
+        shown = (departures.departure(each, self.tracer, fit) for each in self.located)
         plays = sum(self._plays.values())
         return findings.Trace(len(self._plays), plays, tuple(each for each in shown if each.play))
 

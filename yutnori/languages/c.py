@@ -34,7 +34,9 @@ def _live(source: str) -> Lines:
         if word in ("if", "ifdef", "ifndef"):
             holds = (name in defined) != (word == "ifndef" or bool(negated))
             live.append(None if rest.strip(" \t\r)") else holds)
-        elif word in ("else", "elif") and live[-1] is not None:
+        elif word == "elif":
+            live[-1] = None
+        elif word == "else" and live[-1] is not None:
             live[-1] = not live[-1]
         elif word == "endif" and len(live) > 1:
             live.pop()
@@ -98,6 +100,7 @@ C = Language(
         # As C++, because C allows no computed value in a global table.
         switched_build=f"g++ -x c++ {{source}} -o {{out}}/program -std=gnu++17 -O1 {_JUDGE}"
         " -w -fpermissive -Wno-narrowing",
+        preprocess=f"gcc -E {{source}} -o {{out}}/lines {_JUDGE}",
         truth=("0", "1"),
     ),
 )

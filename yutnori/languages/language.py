@@ -63,6 +63,7 @@ class Syntax:
     # edits. A language that needs no build has none.
     switches: Callable[[str, int], str] | None = None
     switched_build: str = ""
+    preprocess: str = ""  # Writes {out}/lines.
     # How statements and conditions are written.
     guard: str = "if ({condition}) {action}"
     end: str = ";"

@@ -30,8 +30,6 @@ DECLARATION = {"declaration", "field_declaration", "local_variable_declaration"}
 WRAPPER = {"parenthesized_expression", "condition_clause"}
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
-_TOTAL = re.compile(r"(?i)ans|sum|total|best|max|res|ret$")
-
 
 class Variable(NamedTuple):
     name: str
@@ -112,10 +110,12 @@ class Parsed:
         self._tree = tree_sitter.Parser(grammar).parse(self.data)
         self.root = self._tree.root_node
         self.newline = "\r\n" if "\r\n" in source else "\n"
-        self._live = {number for number, _ in language.code(source)}
+        self._locals: dict[tuple[Node, int], list[str]] = {}
+        live = {number for number, _ in language.code(source)}
+        self._nodes = [each for each in walk(self.root) if line(each) in live]
 
     def every(self, roles: set[str]) -> list[Node]:
-        return [each for each in inside(self.root, roles) if line(each) in self._live]
+        return [each for each in self._nodes if each.type in roles]
 
     def function_of(self, node: Node) -> Node:
         return around(node, FUNCTION) or self.root
@@ -166,7 +166,11 @@ class Parsed:
 
     def locals_at(self, node: Node, byte: int) -> list[str]:
         """The function's variables that have a value at this byte, the latest first."""
-        function = self.function_of(node)
+        if (node, byte) not in self._locals:
+            self._locals[node, byte] = self._locals_at(self.function_of(node), byte)
+        return self._locals[node, byte]
+
+    def _locals_at(self, function: Node, byte: int) -> list[str]:
         seen = [
             each.name
             for each in self.variables
@@ -183,48 +187,13 @@ class Parsed:
         shared = {each.name for each in self.variables if each.scope == self.root}
         return names(expression) & own <= {*self.locals_at(node, byte), *shared}
 
-    @cached_property
-    def dice(self) -> set[str]:
-        """The names of the dice, and of the variables that hold one die."""
-        reading = self.every({"expression_statement", "for_range_loop"} | DECLARATOR)
-        lists: set[str] = set()
-        for node in reading:
-            if re.search(self.language.reads_input + "|nextToken|parseInt", text(node)):
-                target = next(inside(node, INDEXED | ASSIGNMENT | DECLARATOR), None)
-                first = target and next(inside(target, {"identifier"}), None)
-                lists |= {text(first), text(part(node, "right"))} - {""}
-        one = {
-            each.name
-            for each in self.variables
-            if each.value and each.value.type in INDEXED and text(parts(each.value)[0]) in lists
-        }
-        loops = (loop for loop in self.every(LOOP) if text(part(loop, "right", "value")) in lists)
-        return (
-            lists
-            | one
-            | {n for loop in loops for n in names(part(loop, "left", "name", "declarator") or loop)}
+    def statements_in(self, function: Node) -> Iterator[Node]:
+        blocks = (
+            each
+            for each in inside(function, BLOCK)
+            if self.function_of(parts(each)[0] if parts(each) else each) == function
         )
+        return (statement for block in blocks for statement in parts(block))
 
-    @cached_property
-    def off_limits(self) -> set[str]:
-        """What a new test must not look at: the dice, the turn, and the total."""
-        turns = {
-            name
-            for node in self.every(INDEXED)
-            if text(parts(node)[0]) in self.dice
-            and self.function_of(node) in map(self.function_of, self.recursive_calls)
-            for name in names(node)
-        }
-        return self.dice | turns | {each.name for each in self.variables if _TOTAL.match(each.name)}
-
-    def tests_the_dice(self, node: Node) -> bool:
-        """Whether it is in a test for particular dice or answers, which an edit would only move."""
-        test: Node | None = node
-        while test and test.type not in BLOCK:
-            for left, operator, right in operands(test):
-                looked_at = text(left).partition("[")[0].partition(".")[0]
-                particular = looked_at in self.dice or _TOTAL.match(looked_at)
-                if text(operator) in ("==", "!=") and particular and not names(right):
-                    return True
-            test = test.parent
-        return False
+    def line_at(self, number: int) -> str:
+        return self.data.decode().split("\n")[number - 1].strip()[:200]

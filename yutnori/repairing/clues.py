@@ -10,14 +10,22 @@ from oracle.mistakes import Mistake
 from oracle.rules import LANED
 from reports.findings import Explanation
 from yutnori.languages.syntax import ASSIGNMENT, INDEXED, LIST, Parsed, part, parts, value
+from yutnori.repairing.places import Places
+
+NEAR = 2.0
 
 
 @dataclass(frozen=True)
 class Clues:
-    kinds: frozenset[str]  # Empty with no explanation.
+    kinds: frozenset[str]  # Of its mistakes, with "" for a fault that has no name.
     changes: frozenset[tuple[int, int]]  # A number that the source may have, and the right one.
     numbers: frozenset[int]  # What the source may call the squares that are involved.
     arrows: frozenset[tuple[int, int]]  # And the two ends of a shortcut that it lacks.
+    places: Places
+
+    def is_near(self, line: int) -> bool:
+        """With no trace, any line may be."""
+        return not self.places.lines or self.places.cost(line) < NEAR
 
 
 def _scored(program: Parsed) -> Iterator[tuple[int, int]]:
@@ -47,7 +55,7 @@ def _aliases(program: Parsed) -> dict[Square, set[int]]:
     return aliases | {START: {0}, FINISH: {21, 32, 41, 42, -1, *by_score[0]}}
 
 
-def clues_from(explanation: Explanation | None, program: Parsed) -> Clues:
+def clues_from(explanation: Explanation | None, program: Parsed, places: Places) -> Clues:
     aliases, found = _aliases(program), explanation.parts if explanation else ()
     changes: set[tuple[int, int]] = set()
     arrows: set[tuple[int, int]] = set()
@@ -73,8 +81,11 @@ def clues_from(explanation: Explanation | None, program: Parsed) -> Clues:
             changes |= set(product(aliases[real(a)], aliases[real(b)]) if a != b else ())
     few = [square for each in found if len(each.squares) < 8 for square in each.squares]
     return Clues(
-        frozenset(each.kind for each in found),
+        frozenset(
+            [each.kind for each in found] + [""] * (not explanation or not explanation.exact)
+        ),
         frozenset((a, b) for a, b in changes if a != b),
         frozenset(alias for square in few for alias in aliases[square]),
         frozenset(arrows),
+        places,
     )

@@ -5,276 +5,159 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from yutnori.languages.syntax import (
-    ASSIGNMENT,
-    BINARY,
-    BLOCK,
-    BRANCH,
-    CALL,
-    COMPARISONS,
-    INDEXED,
-    JUMP,
-    LOOP,
-    NUMBER,
-    PLACE,
-    Parsed,
-    around,
-    bare,
-    inside,
-    names,
-    operands,
-    part,
-    parts,
-    text,
-    value,
-)
+from yutnori.languages import syntax as s
+from yutnori.languages.syntax import Parsed, bare, inside, operands, part, parts, text, value
 from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Edit, edit, inserted, removed, replaced
+from yutnori.repairing.edits import Edit, edit, inserted, replaced
+from yutnori.repairing.lanes import same_square
 
 _NEAREST = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": ">=", "!=": "<"}
-_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_END = re.compile(r"(?i)end|fin|goal|last|arriv|dest|done|out|len|size|null|none|도착")
-_MARK = re.compile(r"(?i)vis|occup|used|check|taken|exist|busy|mark|empty")
-MOST = 10  # Of the things to test, and of the things to test them against, at one place.
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "is": "is not"}
+MOST = 6  # Of the things at one place that could be a piece's square.
 
 
 def operator_changed(program: Parsed, clues: Clues) -> Iterator[Edit]:
     both, either = program.syntax.both, program.syntax.either
-    for node in program.every(BINARY):
-        for _, operator, _ in () if program.tests_the_dice(node) else operands(node):
+    for node in program.every(s.BINARY):
+        for _, operator, _ in operands(node):
             old = text(operator)
             others = {both: [either], either: [both], "+": ["-"], "-": ["+"]}.get(old, [])
-            for new in COMPARISONS if old in COMPARISONS else others:
-                cost = 0.2 if new in (_NEAREST.get(old), both, either) else 1.5
+            for new in s.COMPARISONS if old in s.COMPARISONS else others:
+                cost = 0.5 if new in (_NEAREST.get(old), both, either) else 2
                 if new != old:
                     yield edit(cost, replaced(operator, new, "expression", node))
 
 
 def condition_dropped(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    for node in program.every(BINARY):
+    for node in program.every(s.BINARY):
         for left, operator, right in operands(node):
             if text(operator) in (program.syntax.both, program.syntax.either):
-                kept = (
-                    each
-                    for each in (left, right)
-                    if not any(map(program.tests_the_dice, inside(each, BINARY)))
-                )
-                yield from (edit(0.6, replaced(node, text(each), "expression")) for each in kept)
+                yield from (edit(0, replaced(node, text(n), "expression")) for n in (left, right))
             elif text(operator) in "+-" and value(right) == 1:
-                yield edit(0.4, replaced(node, text(left), "expression"))
+                yield edit(0.5, replaced(node, text(left), "expression"))
     for node in program.every({"conditional_expression", "ternary_expression"}):
         # Python has its test in the middle.
         for branch in parts(node)[1:] if program.syntax.end else parts(node)[::2]:
-            yield edit(0.15, replaced(node, text(branch), "expression"))
-    for node in program.every({"if_statement"}):
-        if not part(node, "alternative") and node.end_point[0] - node.start_point[0] < 4:
-            yield edit(
-                0.1 if "false-collision" in clues.kinds else 1, removed(program, node, "statement")
-            )
+            yield edit(0, replaced(node, text(branch), "expression"))
 
 
-def _subjects(program: Parsed, node: Node, byte: int) -> dict[str, float]:
-    """What could be a piece's position here, with its cost."""
-    function, loop = program.function_of(node), around(node, LOOP)
-    body = part(loop, "body") if loop else None
-    counters = {
-        v.name
-        for v in program.variables
-        if loop and v.scope == loop and body and v.since <= body.start_byte
-    }
-    ranged = bool(
-        loop and part(loop, "right", "value") and "range" not in text(part(loop, "right"))
-    )
-    found: dict[str, float] = {}
-    for place in inside(function, PLACE):
-        outer = place.parent
-        leads_on = outer and outer.type in PLACE | CALL and parts(outer)[0] == place
-        if not leads_on and program.can_be_used(place, node, byte):
-            found[text(place)] = 0 if names(place) & counters else 1
-            if names(place) & program.off_limits:
-                del found[text(place)]
-    for variable in program.variables:
-        if (
-            variable.name in program.locals_at(node, byte)
-            and variable.name not in program.off_limits
-        ):
-            copied = found.get(text(variable.value)) == 0 or (ranged and variable.name in counters)
-            near = loop and loop.start_byte < variable.since <= byte
-            cost = -0.1 if copied else 2 if variable.name in counters else 0.5 if near else 1.2
-            found[variable.name] = min(cost, found.get(variable.name, 9))
-    return dict(sorted(found.items(), key=lambda each: each[1])[:MOST])
+def _simple_tests(program: Parsed) -> Iterator[tuple[Node, str, str]]:
+    """Each that the program makes, as the way in which it can be said: plainly, and negated."""
+    joining = program.syntax.both, program.syntax.either
+    waiting = [part(each, "condition") for each in program.every(s.BRANCH)]
+    while waiting:
+        if node := waiting.pop():
+            left, operator, right = next(operands(node := bare(node)), (None, None, None))
+            if text(operator) in joining:
+                waiting += [left, right]
+            elif text(operator) in _OPPOSITE:
+                yield node, text(node), f"{text(left)} {_OPPOSITE[text(operator)]} {text(right)}"
+            elif node.type in ("unary_expression", "not_operator"):
+                yield node, text(node), text(parts(node)[0])
+            elif not any(inside(node, s.CALL)):
+                yield node, text(node), program.syntax.negated.format(text(node))
 
 
-def _bounds(program: Parsed, clues: Clues, node: Node, byte: int) -> dict[tuple[str, str], float]:
-    """An operator, and what the program compares with or stores: the finish above all."""
+def _subjects(program: Parsed, at: Node) -> list[str]:
+    """What could be the chosen piece's square here: an entry or a field, or a copy of one."""
+    loop = s.around(at, s.LOOP) or program.function_of(at)
+    own = [each for each in program.variables if each.name in program.locals_at(at, at.start_byte)]
+    copies = [each.name for each in own if each.value and each.value.type in s.PLACE]
+    places = [
+        text(node)
+        for node in inside(loop, s.PLACE)
+        if program.can_be_used(node, at, at.start_byte) and s.names(node) & {v.name for v in own}
+    ]
+    return list(dict.fromkeys([*copies[::-1][:3], *places]))[:MOST]
+
+
+def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], float]:
+    """Tests that could stand here, each with its opposite, and their costs."""
     found: dict[tuple[str, str], float] = {}
-    stored = [
-        (right, "==")
-        for each in program.every(ASSIGNMENT)
-        if (right := part(each, "right"))
-        and not names(right)
-        and not around(right, INDEXED)
-        and program.function_of(each) != program.root
-        and around(each, BRANCH)
-    ]
-    compared = [
-        (right, text(operator))
-        for each in program.every(BINARY)
-        for _, operator, right in operands(each)
-        if text(operator) in (*COMPARISONS, "is", "is not")
-    ]
-    for bound, operator in compared + stored:
-        n, said = value(bound), text(bound)
-        if (
-            len(said) > 40
-            or names(bound) & program.off_limits
-            or not program.can_be_used(bound, node, byte)
-        ):
-            continue
-        ends = _END.search(said) or (n is not None and (n >= 20 or n < 0))
-        cost = 0 if ends else 0.3 if n in clues.numbers else 1.5
-        usual = {"is not": "is", "!=": "==", "<": ">=", "<=": ">"}.get(operator, operator)
-        for other in [usual] if usual == "is" else ("==", ">=", ">"):
-            found[other, said] = min(cost + 0.7 * (other != usual), found.get((other, said), 9))
-    for variable in program.variables:
-        if _END.search(variable.name) and variable.value and variable.value.type in NUMBER:
-            found.setdefault(("==", variable.name), 0.1)
-    if not any(_END.search(said) and not cost for (_, said), cost in found.items()):
-        for n in 21, 32, 40:
-            found.setdefault((">" if n == 40 else "==", str(n)), 0.9)
-    return dict(sorted(found.items(), key=lambda each: each[1])[: MOST + 4])
+    subjects, byte = _subjects(program, at), at.start_byte
+    # The values that part the departing moves from the others.
+    for rank, (node, seen) in enumerate(clues.places.parting()):
+        if not isinstance(seen, bool):
+            named = [v.name for v in program.variables if v.value and value(v.value) == seen]
+            said = next((name for name in named if name.isupper()), seen)
+            copies = [v.name for v in program.variables if text(v.value) == text(node)]
+            usable = [text(node)] if program.can_be_used(node, at, byte) else []
+            for place, subject in enumerate([*(c for c in copies if c in subjects), *usable]):
+                cost = rank / 5 + place / 10
+                found.setdefault((f"{subject} == {said}", f"{subject} != {said}"), cost)
+    # The program's own tests, as they are or about something else.
+    parting = {node for node, _ in clues.places.parting()}
+    for node, test, opposite in _simple_tests(program):
+        cost = 0.5 if node in parting else 1
+        ways = {(test, opposite): cost} if program.can_be_used(node, at, byte) else {}
+        about = text(next(operands(node), [next(inside(node, {"identifier"}), None)])[0])
+        for subject in subjects if about and len(test) < 60 else ():
+            new = [
+                re.sub(rf"(?<![\w.]){re.escape(about)}(?!\w)", subject, each, count=1)
+                for each in (test, opposite)
+            ]
+            lacking = s.names(node) & set(program.locals_at(node, node.start_byte)) - s.names(
+                parts(node)[0] if parts(node) else node
+            )
+            if lacking <= set(program.locals_at(at, byte)):
+                ways.setdefault((new[0], new[1]), cost + 0.5)
+        for (one, other), cost in ways.items():
+            found.setdefault((one, other), cost)
+            found.setdefault((other, one), cost + 0.2)
+    return found
 
 
-def _tests(
-    program: Parsed, clues: Clues, node: Node, byte: int
-) -> Iterator[tuple[str, str, str, float]]:
-    """A test, its opposite, what it is about, and its cost."""
-    subjects, negated = _subjects(program, node, byte), program.syntax.negated.format
-    bounds = _bounds(program, clues, node, byte)
-    flags = {text(parts(each)[0]) for each in program.every(INDEXED)}
-    flags = {
-        name for name in flags if name.isidentifier() and (_MARK.search(name) or _END.search(name))
-    }
-    for subject, cost in subjects.items():
-        for (operator, bound), more in bounds.items():
-            if bound != subject:
-                opposite = _OPPOSITE.get(operator, "is not")
-                yield (
-                    f"{subject} {operator} {bound}",
-                    f"{subject} {opposite} {bound}",
-                    subject,
-                    cost + more,
-                )
-        if _MARK.search(subject) or _END.search(subject):
-            yield subject, negated(subject), subject, cost
-        for flag in sorted(flags) if subject.isidentifier() else ():
-            yield f"{flag}[{subject}]", negated(f"{flag}[{subject}]"), subject, cost + 1
-    # A condition from elsewhere in the function, as it is or about another variable.
-    for branch in inside(program.function_of(node), BRANCH):
-        condition = bare(part(branch, "condition") or branch)
-        said, used = text(condition), names(condition)
-        if (
-            len(said) < 60
-            and not used & program.off_limits
-            and not program.tests_the_dice(condition)
-        ):
-            own = set(program.locals_at(condition, condition.start_byte)) & used
-            lacking = own.difference(program.locals_at(node, byte))
-            for old in sorted(lacking or own) if len(lacking) < 2 else ():
-                for subject, cost in list(subjects.items())[:5]:
-                    new = subject.join(re.split(rf"(?<![\w.]){old}\b", said))
-                    yield new, negated(f"({new})"), subject, cost + 0.8
-
-
-def _actions(program: Parsed, loop: Node) -> dict[str, float]:
-    end, function = program.syntax.end, program.function_of(loop)
-    recurses = any(
-        loop.start_byte < call.start_byte < loop.end_byte for call in program.recursive_calls
-    )
-    found = {f"continue{end}": 0.0 if recurses else 0.5}
-    if not recurses:
-        jumps = [text(each) for each in inside(loop, JUMP) if len(text(each)) < 20]
-        found |= {each: 0.1 for each in jumps[:3] if each not in found}
-        if function != program.root:
-            returns = any(parts(each) for each in inside(function, {"return_statement"}))
-            found.setdefault(f"return 0{end}" if returns else f"return{end}", 0.3)
+def _refusals(program: Parsed, clues: Clues, at: Node) -> dict[str, float]:
+    """Ways to turn a move away here. The likeliest is what the program does with a blocked one."""
+    end, function = program.syntax.end, program.function_of(at)
+    recurses = any(program.function_of(call) == function for call in program.recursive_calls)
+    found = {f"continue{end}": 0.0 if recurses else 1.0} if s.around(at, s.LOOP) else {}
+    for branch in inside(function, {"if_statement"}):
+        body = part(branch, "consequence")
+        lines = [] if not body else parts(body) if body.type in s.BLOCK else [body]
+        if 0 < len(lines) < 4 and lines[-1].type in s.JUMP and not any(inside(lines[0], s.BRANCH)):
+            action = (" " if end else "; ").join(map(text, lines))
+            action = f"{{ {action} }}" if end and lines[1:] else action
+            cost = 0.1 if branch in clues.places.refusing() else 0.8
+            found[action] = min(cost, found.get(action, cost))
     return found
 
 
 def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    """In a loop, each test at the first place where it can stand, and before the search goes on."""
-    for loop in program.every(LOOP):
-        body = part(loop, "body")
-        if not body or body.type not in BLOCK or not any(inside(body, BRANCH | LOOP | CALL)):
-            continue
-        searches = any(
-            call.parent == body or around(call, LOOP) == loop for call in program.recursive_calls
-        )
-        base = 0 if searches or names(body) & program.dice else 1.5
-        tried: set[str] = set()
-        for place, anchor in enumerate(parts(body)[:12]):
-            last_chance = anchor in program.recursive_calls or any(inside(anchor, JUMP))
-            for test, _, _, cost in _tests(program, clues, anchor, anchor.start_byte):
-                again = test in tried
-                tried.add(test)
-                for action, more in (
-                    _actions(program, loop).items() if last_chance or not again else ()
-                ):
-                    guard = program.syntax.guard.format(condition=test, action=action)
-                    yield edit(
-                        base + cost + more + place / 50 + 2 * again,
-                        inserted(program, anchor, guard),
-                    )
+    for function in dict.fromkeys(map(program.function_of, program.every(s.BRANCH))):
+        for anchor in program.statements_in(function):
+            if clues.is_near(s.line(anchor)):
+                for (test, _), cost in _tests(program, clues, anchor).items():
+                    for action, more in _refusals(program, clues, anchor).items():
+                        guard = program.syntax.guard.format(condition=test, action=action)
+                        yield edit(cost + more, inserted(program, anchor, guard))
 
 
-def _atoms(program: Parsed, condition: Node) -> set[tuple[str, str]]:
-    """The simple tests in the function's other conditions, each with its opposite."""
-    found, joining = set(), (program.syntax.both, program.syntax.either)
-    waiting = [part(each, "condition") for each in inside(program.function_of(condition), BRANCH)]
-    while waiting:
-        if not (node := waiting.pop()):
-            continue
-        left, operator, right = next(operands(node := bare(node)), (None, None, None))
-        if text(operator) in joining:
-            waiting += [left, right]
-        elif not names(node) & program.off_limits and program.can_be_used(
-            node, condition, condition.start_byte
-        ):
-            opposite = program.syntax.negated.format(text(node))
-            if text(operator) in _OPPOSITE:
-                opposite = f"{text(left)} {_OPPOSITE[text(operator)]} {text(right)}"
-            found.add((text(node), opposite))
-    return found
+def refusal_copied(program: Parsed, clues: Clues) -> Iterator[Edit]:
+    """In place of a jump that lets a play go on."""
+    for jump in program.every(s.JUMP):
+        for action, cost in _refusals(program, clues, jump).items():
+            if action != text(jump):
+                yield edit(cost - 0.2, replaced(jump, action, "statement"))
 
 
 def condition_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     both, either = program.syntax.both, program.syntax.either
-    for branch in program.every(BRANCH):
+    for branch in (each for each in program.every(s.BRANCH) if clues.is_near(s.line(each))):
         condition = bare(part(branch, "condition") or branch)
         said = text(condition)
-        if names(condition) & program.off_limits and not names(condition) - program.off_limits:
-            continue
         tight = f"({said})" if any(text(op) == either for _, op, _ in operands(condition)) else said
-        for test, opposite, subject, cost in _tests(
-            program, clues, condition, condition.start_byte
-        ):
-            cost += 0.7 if subject in said else 2.5
+        for (test, opposite), cost in _tests(program, clues, condition).items():
             if test not in said and opposite not in said:
-                yield edit(cost, replaced(condition, f"{opposite} {both} {tight}", "expression"))
-                yield edit(cost + 0.3, replaced(condition, f"{said} {either} {test}", "expression"))
-                yield edit(cost + 1, replaced(condition, f"{tight} {both} {test}", "expression"))
-        for atom, opposite in sorted(_atoms(program, condition)):
-            for test in (each for each in (atom, opposite) if each not in said):
-                yield edit(0.5, replaced(condition, f"{test} {both} {tight}", "expression"))
-                yield edit(0.9, replaced(condition, f"{said} {either} {test}", "expression"))
-        # Two pieces that are compared in one respect, and not in another.
-        for a, field, b in re.findall(r"([\w\[\].]+)\.(\w+) *== *([\w\[\].]+)\.\2\b", said):
-            for other in sorted(set(re.findall(r"\.(\w+)\b(?!\()", text(program.root))) - {field}):
-                test = f"{a}.{other} == {b}.{other}"
-                yield edit(0.4, replaced(condition, f"{tight} {both} {test}", "expression"))
-        subjects = list(_subjects(program, condition, condition.start_byte))
-        for place in (each for each in subjects if not each.isidentifier() and "==" in said):
-            for other in (each for each in subjects if each != place):
                 yield edit(
-                    2, replaced(condition, f"{tight} {both} {place} == {other}", "expression")
+                    cost + 0.5, replaced(condition, f"{opposite} {both} {tight}", "expression")
                 )
+                yield edit(cost + 0.8, replaced(condition, f"{said} {either} {test}", "expression"))
+        # Two pieces that are compared in one respect, and not in another.
+        fields = sorted(set(re.findall(r"\.(\w+)\b(?!\()", text(program.root))))
+        pairs = re.findall(r"([\w\[\].]+)\.(\w+) *== *([\w\[\].]+)\.\2\b", said)
+        tests = [
+            f"{a}.{each} == {b}.{each}" for a, own, b in pairs for each in fields if each != own
+        ]
+        for test in *same_square(program, clues, condition), *tests:
+            yield edit(0.2, replaced(condition, f"{tight} {both} {test}", "expression"))

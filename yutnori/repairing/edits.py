@@ -57,14 +57,15 @@ def _margins(program: Parsed, node: Node) -> tuple[int, str | None, int | None]:
     return start, None if before.strip() else before, rest.end() if rest else None
 
 
-def inserted(program: Parsed, anchor: Node, statement: str, *, after: bool = False) -> Change:
+def inserted(program: Parsed, anchor: Node, *statements: str, after: bool = False) -> Change:
     start, indent, following = _margins(program, anchor)
-    at = following if after else start
+    at, gap = following if after else start, " " if program.syntax.end else "; "
+    code = gap.join(statements)
     if indent is not None and at is not None:
-        return Change(at, at, f"{indent}{statement}{program.newline}", "insertion", statement)
-    gap = " " if program.syntax.end else "; "
+        lines = "".join(f"{indent}{each}{program.newline}" for each in statements)
+        return Change(at, at, lines, "insertion", code)
     at = anchor.end_byte if after else anchor.start_byte
-    return Change(at, at, gap + statement if after else statement + gap, "insertion", statement)
+    return Change(at, at, gap + code if after else code + gap, "insertion", code)
 
 
 def removed(program: Parsed, node: Node, form: Form) -> Change:

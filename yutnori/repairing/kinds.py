@@ -3,35 +3,43 @@
 from collections.abc import Callable, Iterator
 
 from yutnori.languages.syntax import Parsed
-from yutnori.repairing import conditions, numbers, statements
+from yutnori.repairing import conditions, lanes, numbers, statements
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit
 
 BLOCKS = {"missed-collision", "false-collision"}
-# Each with the kinds of mistake that it often mends.
+# Each with the kinds of mistake that it often mends. "" stands for a fault that has no name.
 KINDS: dict[Callable[[Parsed, Clues], Iterator[Edit]], set[str]] = {
-    numbers.number_replaced: {"score", "move", "pieces", "other", *BLOCKS},
-    numbers.numbers_swapped: {"score", "move"},
-    numbers.number_added: {"pieces", "score", "move", *BLOCKS},
-    conditions.operator_changed: {"move", "passing", "pieces", "other", *BLOCKS},
-    conditions.condition_dropped: {"passing", "move", "search", *BLOCKS},
+    statements.statement_removed: {"", "move", "search", *BLOCKS},
+    conditions.condition_dropped: {"", "move", "search", *BLOCKS},
+    conditions.refusal_copied: {"passing", "search"},
     conditions.guard_added: {"passing", "missed-collision"},
-    conditions.condition_added: {"passing", "move", *BLOCKS},
-    statements.jump_changed: {"score", "search", "passing", "move", *BLOCKS},
-    statements.undo_added: {"search", *BLOCKS},
+    conditions.condition_added: {"passing", *BLOCKS},
+    conditions.operator_changed: {"", "move", "passing", "pieces", "other", *BLOCKS},
+    lanes.lanes_joined: {"missed-collision"},
+    numbers.number_replaced: {"", "score", "move", "pieces", "other", *BLOCKS},
+    numbers.numbers_swapped: {"score", "move"},
+    numbers.number_added: {"", "pieces", "score", "move", *BLOCKS},
+    statements.jump_changed: {"", "score", "search"},
+    statements.undo_added: {"", "search", "missed-collision"},
     statements.statement_added: {"move"},
     statements.step_counted: {"move"},
-    statements.variable_replaced: {"search", "score", *BLOCKS},
+    statements.variable_replaced: {"", "search", "score", *BLOCKS},
 }
 UNSUITED = 3.0
-MOST_OF_A_KIND = 900  # More would make the one build slow. Numbers cost it nothing.
+MOST = 2000
 
 
 def candidates(program: Parsed, clues: Clues) -> list[Edit]:
-    costs: dict[object, Edit] = {}
+    """The cheapest first. An edit that the explanation spells out is cheap wherever it lies."""
+    found = []
     for kind, suits in KINDS.items():
-        more = UNSUITED if clues.kinds and not clues.kinds & suits else 0
-        found = sorted(kind(program, clues), key=lambda each: each.cost)
-        for each in found if kind is numbers.number_replaced else found[:MOST_OF_A_KIND]:
-            costs.setdefault(each.changes, each._replace(cost=each.cost + more))
-    return sorted(costs.values(), key=lambda each: each.cost)
+        for each in kind(program, clues):
+            line = program.data.count(b"\n", 0, each.changes[0].start) + 1
+            distance = clues.places.cost(line) / (4 if each.cost < -1 else 1)
+            unsuited = 0 if clues.kinds & suits else UNSUITED
+            found.append(each._replace(cost=each.cost + distance + unsuited))
+    cheapest: dict[object, Edit] = {}
+    for each in sorted(found, key=lambda each: each.cost):
+        cheapest.setdefault(each.changes, each)
+    return list(cheapest.values())[:MOST]

@@ -45,11 +45,15 @@ def _form(node: Node) -> Form:
 
 def _numbers(program: Parsed) -> list[tuple[Node, int]]:
     found = ((node, value(node)) for node in program.every(NUMBER | {"preproc_arg"}))
-    return [(node, n) for node, n in found if n is not None and not program.tests_the_dice(node)]
+    return [(node, n) for node, n in found if n is not None]
 
 
 def _set(node: Node, new: int) -> Change:
     return replaced(node, str(new), "text" if node.type == "preproc_arg" else _form(node))
+
+
+def _context(node: Node) -> str:
+    return re.sub(r"[A-Za-z_]\w*", "", text(node.parent))
 
 
 def _between(before: int | None, after: int | None) -> set[int]:
@@ -62,7 +66,7 @@ def number_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
     for node, old in numbers:
         listed = node.parent is not None and node.parent.type in LIST
         # Without a clue, a table holds so many numbers that each is unlikely to be the one.
-        base = (2.0 if listed else 0.5) - (old in clues.numbers) + 2 * (_form(node) == "text")
+        base = (1.5 if listed else 1) - (old in clues.numbers) + 2 * (_form(node) == "text")
         costs = {new: base + 3 + min(abs(new - old), 20) / 10 for new in used}
         costs |= {
             old + by: base + abs(by) - 0.5 for by in (-2, -1, 1, 2) if old + by >= min(old, 0)
@@ -76,7 +80,14 @@ def number_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
                 costs |= {new: min(costs.get(new, 9), 0) - 1 for new in fitting}
         if _form(node) == "text" or node.type == "preproc_arg":
             costs = {new: cost for new, cost in costs.items() if cost < base + 2}
-        yield from (edit(cost, _set(node, new)) for new, cost in costs.items() if new != old)
+        alike = [
+            n for n, was in numbers if was == old and not listed and _context(n) == _context(node)
+        ]
+        for new, cost in costs.items():
+            if new != old:
+                yield edit(cost, _set(node, new))
+                if alike[1:] and alike[0] == node:  # A line that was copied has its slip twice.
+                    yield edit(cost + 0.5, *(_set(each, new) for each in alike))
 
 
 def numbers_swapped(program: Parsed, clues: Clues) -> Iterator[Edit]:

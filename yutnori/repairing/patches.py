@@ -44,22 +44,11 @@ def _hunks(old: bytes, new: bytes) -> list[Hunk]:
     return found
 
 
-def each_undone(old: bytes, new: bytes) -> Iterator[bytes]:
-    """The new text less one of its changes: a line, or a part of a line that has several."""
+def changed_lines(old: bytes, new: bytes) -> Iterator[str]:
     before, after = _lines(old), _lines(new)
     for a, b, c, d in _hunks(old, new):
-        ways = ["".join(before[a:b])]
-        if b - a == d - c == 1:
-            was, now = (re.findall(r"\w+|\W", line) for line in (before[a], after[c]))
-            changes = difflib.SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-            ways += [
-                "".join(now[:k] + was[i:j] + now[m:])
-                for tag, i, j, k, m in changes
-                if tag == "replace"
-            ]
-        for way in dict.fromkeys(ways):
-            if (fewer := "".join([*after[:c], way, *after[d:]]).encode()) != old:
-                yield fewer
+        yield from (f"{a + 1} - {line.strip()}" for line in before[a:b] if c == d)
+        yield from (f"{a + 1} + {line.strip()}" for line in after[c:d])
 
 
 def _binary(folder: Path, name: str, old: bytes, new: bytes) -> Iterator[str]:
@@ -83,7 +72,8 @@ def _diff(file: Path, original: bytes, patched: bytes) -> str:
     folder = Path.cwd() if file.is_relative_to(Path.cwd()) else file.parent
     name = file.relative_to(folder).as_posix()
     codec, tab = codec_of(original), "\t" * (" " in name)
-    old, new = (_lines(each.decode(codec).encode()) for each in (original, patched))
+    # Git ends a line at a line feed alone.
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", each.decode(codec)) for each in (original, patched))
     for context in (CONTEXT, 1) if not codec.startswith("utf_16") else ():
         lines = list(difflib.unified_diff(old, new, f"a/{name}{tab}", f"b/{name}{tab}", n=context))
         if codec == "utf_8" or "".join(lines[2:]).isascii():

@@ -20,13 +20,13 @@ from yutnori.languages.syntax import (
     Parsed,
     around,
     inside,
-    names,
     part,
     parts,
     text,
 )
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit, edit, inserted, removed, replaced
+from yutnori.tracing.sites import Role
 
 _FLIPPED = {"true": "false", "false": "true", "True": "False", "False": "True"}
 _INVERSES = [
@@ -45,6 +45,13 @@ _INVERSES = [
     (r"\.append\(.*", ".pop()"),
     (r"\.push_back\(.*\)", ".pop_back()"),
 ]
+
+
+def statement_removed(program: Parsed, clues: Clues) -> Iterator[Edit]:
+    for node in program.every({"if_statement", "expression_statement"}):
+        if not part(node, "alternative") and node.end_point[0] - node.start_point[0] < 4:
+            is_test = node.type == "if_statement"
+            yield edit(-0.2 if is_test else 1, removed(program, node, "statement"))
 
 
 def jump_changed(program: Parsed, clues: Clues) -> Iterator[Edit]:
@@ -73,7 +80,7 @@ def _updates(program: Parsed, call: Node) -> Iterator[tuple[str, float]]:
     """Statements like those that the function has, but turned round or about another variable."""
     function, end = program.function_of(call), program.syntax.end
     variables = program.locals_at(call, call.start_byte)
-    values = [name for name in variables if name not in program.off_limits][:8]
+    values = variables[:8]
     said = [
         text(each)
         for each in inside(function, {"expression_statement"})
@@ -130,7 +137,7 @@ def _leads(node: Node, roles: set[str]) -> bool:
 
 
 def step_counted(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    """One more or one less: as a statement in a branch, or in a value that comes of a die."""
+    """One more or one less: as a statement in a branch, or in a value that is added or compared."""
     end = program.syntax.end
     for branch in program.every({"if_statement"}):
         body = part(branch, "consequence")
@@ -140,11 +147,10 @@ def step_counted(program: Parsed, clues: Clues) -> Iterator[Edit]:
                 for sign in "-+":
                     step = f"{name}{sign * 2};" if end else f"{name} {sign}= 1"
                     yield edit(1.2, inserted(program, last, step, after=True))
-    for node in program.every(INDEXED | {"identifier"}):
-        is_read = not _leads(node, ASSIGNMENT | DECLARATOR | PLACE)
-        if is_read and text(node).partition("[")[0] in program.dice and around(node, BLOCK):
+    for site in clues.places.sites:
+        if site.role in (Role.OPERAND, Role.RANKED):
             for sign in "-+":
-                yield edit(1.2, replaced(node, f"{text(node)} {sign} 1", "expression"))
+                yield edit(1.5, replaced(site.node, f"{text(site.node)} {sign} 1", "expression"))
 
 
 def variable_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
@@ -152,10 +158,8 @@ def variable_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
         if _leads(node, ASSIGNMENT | DECLARATOR | PLACE | CALL) or not around(node, BLOCK):
             continue
         variables = program.locals_at(node, node.start_byte)
-        if text(node) in variables and not names(node) & program.off_limits:
-            others = [
-                each for each in variables if each != text(node) and each not in program.off_limits
-            ]
+        if text(node) in variables:
+            others = [each for each in variables if each != text(node)]
             yield from (edit(2, replaced(node, each, "expression")) for each in others[:5])
 
 

@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from yutnori.repairing.edits import Change, Form
 from yutnori.running import building
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.process import Stop
-from yutnori.running.solvers import Source
+from yutnori.running.solvers import Source, with_text
 from yutnori.running.workspace import Workspace
 
 ATTEMPTS = 7
@@ -35,10 +34,6 @@ class Switched(NamedTuple):
             choice = int(change.text) + OFFSET if number else codes.index(change.code) + 1
             words.append(f"{places.index(change.site)} {choice}")
         return " ".join(words)
-
-
-def with_text(solver: Source, data: bytes) -> Source:
-    return replace(solver, files=solver.files | {solver.path: data})
 
 
 def _switch(place: int, form: Form, codes: list[str], inner: str, plain: str) -> str:

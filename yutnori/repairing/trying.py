@@ -1,109 +1,92 @@
 """Runs edited programs: from the one build where it holds the edit, or else from their own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
 from oracle.dice import Dice
+from yutnori.languages.syntax import Parsed
 from yutnori.repairing import switching
-from yutnori.repairing.edits import Change, Edit, applied
-from yutnori.repairing.switching import with_text
-from yutnori.running import building
-from yutnori.running.building import Build, Unbuildable
+from yutnori.repairing.edits import Edit, applied
+from yutnori.running.building import Unbuildable
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.process import Stop
 from yutnori.running.programs import Program
-from yutnori.running.runs import Run
-from yutnori.running.solvers import Source
+from yutnori.running.runner import Runner
+from yutnori.running.solvers import Editable, Source, with_text
 from yutnori.running.workspace import Workspace
 
-SLOWER = 4  # A candidate is cut off at so many times the original's time.
-SPARE, SPARE_IN_A_JVM = 0.06, 0.6  # And these seconds, for starting up and compiling.
+SLOWER = 4  # A candidate is cut off at so many times the original's slowest run.
+SPARE, SPARE_IN_A_JVM = 0.1, 0.8  # And these seconds, for starting up and for the switches.
 
-RunOne = Callable[[Dice, float], Run]  # With the seconds that the original takes.
+Answer = Callable[[Dice], int | None]
 
 
 @contextmanager
-def built_afresh(solver: Source, stop: Stop) -> Iterator[RunOne | None]:
-    """None if it does not compile."""
-    with closing(Workspace()) as workspace:
+def built_afresh(solver: Editable, stop: Stop) -> Iterator[Answer]:
+    """One that does not compile gives no answer."""
+    with closing(Runner(solver)) as runner:
         try:
-            if solver.language.syntax and solver.language.syntax.switches:
-                build = building.build(solver, workspace, stop)
-            else:  # It is run from its source, and a run finds any error in that.
-                source = building.copied(solver, workspace)
-                build = Build(tuple(building.fill(solver.language.run, solver, source=source)))
+            runner.set_up(stop)
         except Unbuildable:
-            yield None
+            yield lambda _: None
         else:
-            yield _runner(Program(build, solver.limits, workspace), solver, "", 1, stop)
-
-
-def _runner(program: Program, solver: Source, setting: str, slower: float, stop: Stop) -> RunOne:
-    def run(dice: Dice, seconds: float) -> Run:
-        spare = SPARE_IN_A_JVM if solver.language.warm else SPARE
-        allowed = min(SLOWER * seconds + spare, solver.limits.seconds) * slower
-        program.limits = replace(solver.limits, seconds=allowed)
-        if isinstance(program, WarmJvm):
-            return program.warm(dice, stop, setting)
-        program.env["YUTNORI_EDITS"] = setting
-        return next(program.run([dice], stop))
-
-    return run
+            yield lambda dice: next(runner.run_serially([dice], stop)).answer
 
 
 class Bench:
     """One program and its candidate edits. Several threads may try edits at once."""
 
-    def __init__(self, solver: Source, edits: Sequence[Edit], stop: Stop) -> None:
-        self.solver, self.stop, self.workspace = solver, stop, Workspace()
+    def __init__(self, solver: Editable, program: Parsed, seconds: float, stop: Stop) -> None:
+        spare = SPARE_IN_A_JVM if program.language.warm else SPARE
+        self.solver = replace(
+            solver, limits=replace(solver.limits, seconds=SLOWER * seconds + spare)
+        )
+        self.program, self.stop, self.workspace = program, stop, Workspace()
         self._idle: list[Program] = []
-        self._slower = 1.0
-        changes = (change for each in edits for change in each.changes)
-        try:
-            self._switched = switching.build(solver, changes, self.workspace, stop)
-        except BaseException:
-            self.close()
-            raise
+        self._switched: switching.Switched | None = None
 
-    def calibrate(self, dice: Dice, seconds: float) -> None:
-        """Switches make a program slower."""
-        self._slower = 50
-        with self.edited(()) as run:
-            taken = run(dice, seconds).seconds if run and self._switched else 0
-        self._slower = max(1, taken / (seconds + SPARE / SLOWER))
+    def prepare(self, edits: Sequence[Edit]) -> None:
+        self._rest()
+        if isinstance(self.solver, Source):
+            changes = (change for each in edits for change in each.changes)
+            self._switched = switching.build(self.solver, changes, self.workspace, self.stop)
 
     def needs_a_build(self, edit: Edit) -> bool:
-        syntax = self.solver.language.syntax
         held = self._switched and self._switched.setting(edit.changes) is not None
-        return bool(syntax and syntax.switches and not held)
+        return bool(self.program.syntax.switches and not held)
 
     def is_refused(self, edit: Edit) -> bool:
         refused = self._switched.unbuildable if self._switched else ()
         return any((change.site, change.code) in refused for change in edit.changes)
 
     @contextmanager
-    def edited(self, changes: Sequence[Change]) -> Iterator[RunOne | None]:
-        solver, setting = self.solver, self._switched and self._switched.setting(changes)
+    def edited(self, edit: Edit) -> Iterator[Answer]:
+        solver, setting = self.solver, self._switched and self._switched.setting(edit.changes)
         if not self._switched or setting is None:
-            edited = with_text(solver, applied(solver.files[solver.path], changes))
-            with built_afresh(edited, self.stop) as run:
-                yield run
+            edited = with_text(solver, applied(self.program.data, edit.changes))
+            with built_afresh(edited, self.stop) as answer:
+                yield answer
             return
+        worker = None
+        with suppress(IndexError):
+            worker = self._idle.pop()
+        if not worker and isinstance(solver, Source) and can_share(solver):
+            worker = WarmJvm(solver, self._switched.build, self.workspace, Sharing(lambda _: 0))
+        worker = worker or Program(self._switched.build, solver.limits, self.workspace)
+        worker.env["YUTNORI_EDITS"] = setting
         try:
-            program = self._idle.pop()
-        except IndexError:
-            program = Program(self._switched.build, solver.limits, self.workspace)
-            if can_share(solver):
-                program = WarmJvm(
-                    solver, self._switched.build, self.workspace, Sharing(lambda _: 0)
-                )
-        try:
-            yield _runner(program, solver, setting, self._slower, self.stop)
+            if isinstance(worker, WarmJvm):
+                yield lambda dice: worker.warm(dice, self.stop, setting).answer
+            else:
+                yield lambda dice: next(worker.run([dice], self.stop)).answer
         finally:
-            self._idle.append(program)
+            self._idle.append(worker)
+
+    def _rest(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
 
     def close(self) -> None:
-        for program in self._idle:
-            program.close()
+        self._rest()
         self.workspace.close()

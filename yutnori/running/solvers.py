@@ -2,8 +2,8 @@
 
 import os
 import sys
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
 from reports.encoding import decode
 from yutnori.languages import language_of
@@ -67,6 +67,12 @@ class Function(_Named):
 
 
 Solver = Source | Command | Function
+Editable = Source | Function
+E = TypeVar("E", bound=Editable)
+
+
+def with_text(solver: E, data: bytes) -> E:
+    return replace(solver, files=solver.files | {solver.path: data})
 
 
 def can_trace(solver: Solver) -> bool:

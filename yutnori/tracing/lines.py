@@ -80,6 +80,7 @@ def _facts(tracer: Tracer, trace: Trace, gaps: Collection[int]) -> dict[int, dic
 class Closely(NamedTuple):
     telling: list[list[tuple[Fact, float]]]  # For each contrast, the best first, from 1 down to 0.
     moves: list[int | None]  # For each, the line of its first move.
+    entries: list[Fact]  # All that were read from tables.
 
 
 def compared(tracer: Tracer, trace: Trace, contrasts: Sequence[Contrast]) -> Closely:
@@ -90,13 +91,17 @@ def compared(tracer: Tracer, trace: Trace, contrasts: Sequence[Contrast]) -> Clo
         chosen.append((these, _some(alike), _some(others)) if these else ([], [], []))
     gaps = {gap for each in chosen for some in each for gap in some}
     facts = _facts(tracer, trace, gaps) if gaps else defaultdict(dict)
-    found = Closely([], [])
-    for these, *others in chosen:
-        here, *there = (Counter(f for gap in some for f in facts[gap]) for some in (these, *others))
+    found = Closely(
+        [], [], list({fact: 0 for each in facts.values() for fact in each if fact.indexes})
+    )
+    for these, *backgrounds in chosen:
+        here, *there = (
+            Counter(f for gap in some for f in facts[gap]) for some in (these, *backgrounds)
+        )
         scores = {}
         for fact, count in here.items():
             elsewhere = max(
-                seen[fact] / (len(some) + 1) for seen, some in zip(there, others, strict=True)
+                seen[fact] / (len(some) + 1) for seen, some in zip(there, backgrounds, strict=True)
             )
             scores[fact] = count / (count + len(these) * (4 * elsewhere + 1 / 16) + 1)
         # Of facts that tell about as much, the earliest is nearest to the cause.

@@ -66,6 +66,17 @@ class Tracer:
             found.append(trace)
         return found
 
+    def values(self, sites: Sequence[int], inputs: Sequence[Dice]) -> list[set[int]]:
+        """Those that each of these sites takes, up to the input that has shown two of each."""
+        seen: list[set[int]] = [set() for _ in sites]
+        for dice in inputs:
+            if any(len(each) < 2 for each in seen):
+                for run in self._run(dict.fromkeys(sites, ON), [dice], LONG):
+                    events = Events.read(run.log)
+                    for site, each in zip(sites, seen, strict=True):
+                        each.update(np.unique(events.value[events.site == site]).tolist())
+        return seen
+
     def closely(self, trace: Trace, ticks: Collection[int]) -> Events:
         """Every site's values, between each of these moves and the one before it."""
         states = dict.fromkeys(range(len(self.sites)), WINDOWED) | dict.fromkeys(

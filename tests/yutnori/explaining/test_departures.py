@@ -52,10 +52,10 @@ def test_bound_that_loses_a_best_play_is_shown_with_its_line(run, little_work):
 
 def test_false_block_of_one_lane_that_the_suite_passes_is_found_by_its_trace():
     blocked = "if (ok) {", "if (ok && !(BLOCK)) {"
-    other = "(lane[{0}] == 0 && at[{0}] == AT)"
-    block = f"l == LANE && p == PLACE && dice[turn] == DIE && ({' || '.join(map(other.format, range(4)))})"
+    other = "(lane[{0}] == 0 && at[{0}] == 11)"
+    block = f"l == 2 && p == 3 && dice[turn] == 1 && ({' || '.join(map(other.format, range(4)))})"
     result = result_of(slipped("lists.c", (blocked[0], blocked[1].replace("BLOCK", block))))
-    assert (result.verdict, ids(result)) == ("wrong", {"ID"})
+    assert (result.verdict, ids(result)) == ("wrong", {"entry-blocked:inner-25@ring-20:1:ring-22"})
 
 
 def test_departure_that_changes_no_answer_is_a_note():

@@ -94,6 +94,7 @@ def test_best_of_every_play_is_the_answer(mistake):
 def test_each_input_to_trace_shows_something_new_and_they_leave_nothing_in_the_suite():
     seen = set()
     for dice in suite.traced():
-        assert (shown := situations.shown(dice)) - seen
+        shown = situations.shown(dice)
+        assert shown - seen
         seen |= shown
     assert all(situations.shown(dice) <= seen for dice in suite.load().inputs[::60])
