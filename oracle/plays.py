@@ -31,6 +31,7 @@ def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: 
     rows[0], at, count = 0, 0, 1
     while at < count < len(rows) - 3 * pieces:
         position, turn, code = rows[at, POSITION], rows[at, TURN], rows[at, CODE]
+        passed = 0  # The scores of its passes: one of each is enough.
         for piece in range(pieces if turn < len(dice) else 0):
             square, others, repeats = position >> 6 * piece & 63, 0, False
             for other in range(pieces):
@@ -45,8 +46,12 @@ def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: 
                     if to < 0 or moves[square, dice[turn], option, BLOCKERS] & others:
                         continue
                     blocked = False
+                elif score < 0 or passed >> score & 1:
+                    continue
+                else:
+                    passed |= 1 << score
                 new = code << 6 | min(score, MOST_GAIN) if score else code
-                if score >= 0 and (only < 0 or _begins(only, new)):
+                if only < 0 or _begins(only, new):
                     rows[count, PARENT], rows[count, PIECE], rows[count, GAIN] = at, piece, score
                     rows[count, POSITION] = position + (to - square << 6 * piece)
                     rows[count, TURN], rows[count, TOTAL] = turn + 1, rows[at, TOTAL] + score

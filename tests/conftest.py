@@ -44,6 +44,14 @@ def run(here, capsys):
     return run
 
 
+@pytest.fixture(autouse=True)
+def few_traces(monkeypatch):
+    """A solver is traced on a few inputs, not on dozens, and a patch gets few fresh ones."""
+    monkeypatch.setattr("yutnori.explaining.watching.MOST_EVENTS", 3_000_000)
+    monkeypatch.setattr("yutnori.explaining.watching.TO_EXPLAIN", 5)
+    monkeypatch.setattr("yutnori.repairing.verifying.FRESH", 20)
+
+
 @pytest.fixture
 def little_work(monkeypatch):
     """For solvers that nothing fits, on which the fitting would race every rare mistake."""
@@ -61,3 +69,9 @@ def second_a_run(monkeypatch):
 
     monkeypatch.setattr(Log, "record", recorded)
     monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])
+
+
+@pytest.fixture
+def no_trace(monkeypatch):
+    """As for an executable, or a language that is not traced."""
+    monkeypatch.setattr("yutnori.explaining.explain.can_trace", lambda _: False)

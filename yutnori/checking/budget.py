@@ -8,8 +8,9 @@ from time import monotonic
 CHECK_SECONDS, FIX_SECONDS, PROOF_SECONDS = 30.0, 120.0, 0.0
 GRACE = 8.0  # Seconds that fitting gets even when the runs before it took the whole budget.
 
-# `fix` explains a program in this share of its budget, and cuts everything at this one.
-TO_EXPLAIN, OVERRUN = 0.25, 1.15
+# Shares of the budget of `fix`: that for examining one version of the program, the most that an
+# edited version may take, and the point at which everything is cut.
+TO_EXPLAIN, TO_CHECK, OVERRUN = 0.25, 0.35, 1.15
 
 
 class Phase(Enum):
@@ -52,5 +53,7 @@ class Budget:
 
     def to_check(self) -> "Budget":
         """For `fix`, to examine an edited one."""
-        deadline = self._started + OVERRUN * self.seconds
-        return Budget(max(self.left(), GRACE), self._interrupted, deadline)
+        deadline = min(
+            self._started + OVERRUN * self.seconds, monotonic() + TO_CHECK * self.seconds
+        )
+        return Budget(TO_EXPLAIN * self.seconds, self._interrupted, deadline)

@@ -154,10 +154,14 @@ def _of_its_rules(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
     runs, found = log.runs, None
     log.ask(inputs.own, Phase.GATHERING)
     if watch:
-        fits = watch.proposed([run.dice for run in runs.wrong])
-        if fits[0]:
+        watch.look_into([run.dice for run in runs.wrong])
+        fits = [] if watch.exact else rules.faulty_searches(runs, log.ask)
+        if not fits:
+            watch.fit()
+            fits = watch.fits if watch.exact else []
+        if fits and fits[0]:
             _tell_of(fits[0][0], log)
-            found = rules.from_traces(fits, runs, log.ask, inputs.seed) if watch.exact else None
+            found = rules.confirmed(fits, runs, log.ask, inputs.seed)
     if not found:
         if likely := known.narrowed(runs, log.ask):
             _tell_of(likely.mistakes[0], log)

@@ -12,14 +12,15 @@ from functools import cache
 from typing import Protocol
 
 from oracle import suite
+from oracle.compiled import FAULTS
 from oracle.mistakes import Mistake, listed, rules_for
 from oracle.rules import NotModelled, Rules
 
 Fit = tuple[Mistake, ...]
 Loss = Callable[[Rules], float]  # 0 where the rules account for all of it.
 
-MOST_PARTS = 6
-SURVIVORS = 240, 40, 10  # After each heat.
+MOST_PARTS, RARE_RACES = 5, 3
+SURVIVORS = 240, 40, 10  # After each heat, of those that gain at least half as much as the best.
 LEAST_GAIN = 0.05  # The share of the loss that a new mistake must remove.
 RIVALS = 8
 
@@ -62,27 +63,40 @@ def _race(
             with suppress(NotModelled):
                 if (loss := heat(mistake.apply(rules))) < before:
                     after[mistake] = loss
-        best = set(sorted(after, key=after.__getitem__)[:survivors])
+        enough = (before + min(after.values(), default=0)) / 2 if after else 0
+        best = set(
+            sorted((each for each in after if after[each] <= enough), key=after.__getitem__)[
+                :survivors
+            ]
+        )
         losses = {mistake: loss for mistake, loss in after.items() if mistake in best}
     return losses
 
 
-def search(evidence: Evidence, stop: Callable[[], bool], start: Fit = ()) -> list[Fit]:
+def _pruned(fit: Fit, new: Mistake, loss: float, evidence: Evidence) -> Fit:
+    for mistake in fit:
+        if evidence.loss(rules_for(*without(fit, mistake), new, lanes=True)) <= loss:
+            fit = without(fit, mistake)
+    return *fit, new
+
+
+def search(
+    evidence: Evidence, stop: Callable[[], bool], start: Fit = (), rare_races: int = RARE_RACES
+) -> list[Fit]:
     """The best fit that was found, and then its rivals, which differ in their last mistake."""
     fits, loss = [start], evidence.loss(rules_for(*start, lanes=True))
     while loss and len(fit := fits[0]) < MOST_PARTS:
         rules = rules_for(*fit, lanes=True)
         left = _race(rules, usual(), evidence, stop)
-        if min(left.values(), default=loss) > loss / 2:
+        # Beside a fault of the search, each candidate would take a slow simulation.
+        if min(left.values(), default=loss) > loss / 2 and rare_races and not rules.search & FAULTS:
+            rare_races -= 1
             suspects = _race(rules, evidence.suspects(rules), evidence, stop)
             left |= _race(rules, listed("rare"), evidence, stop) | suspects
         if min(left.values(), default=loss) > (1 - LEAST_GAIN) * loss:
             break
         loss = min(left.values())
-        winners = [mistake for mistake in left if left[mistake] == loss]
-        for mistake in fit:
-            fewer = without(fit, mistake)
-            if (then := evidence.loss(rules_for(*fewer, winners[0], lanes=True))) <= loss:
-                fit, loss = fewer, then
-        fits = [(*fit, winner) for winner in winners]
+        fits = [_pruned(fit, mistake, loss, evidence) for mistake in left if left[mistake] == loss]
+        fits.sort(key=len)
+        loss = evidence.loss(rules_for(*fits[0], lanes=True))
     return fits

@@ -9,7 +9,7 @@ from oracle import suite
 from oracle.board import NUMBERED
 from oracle.compiled import answers
 from oracle.dice import SAMPLES, Dice, simplicity
-from oracle.mistakes import STYLE, Mistake, rules_for
+from oracle.mistakes import STYLE, Mistake, listed, rules_for
 from oracle.replay import replay
 from oracle.rules import RULES, total
 from oracle.search import best_play
@@ -57,7 +57,7 @@ def _nearest(runs: Runs, last: Fit, budget: Budget) -> list[Fit]:
     if fits := [fit for fit in stored if not misses(fit, given)]:
         return fits
     evidence = Answers(given, runs.expected, first=misses(last, given)[:CONFIRMED] if last else ())
-    fits = search(evidence, budget.for_fitting().spent, last)
+    fits = search(evidence, budget.for_fitting().spent)
     return [fit for fit in fits if not misses(fit, given)] or fits
 
 
@@ -86,8 +86,16 @@ def _tested(
     return _exact(runs, fit, [rival for rival in apart if apart[rival] is None], count)
 
 
-def from_traces(fits: list[Fit], runs: Runs, ask: Ask, seed: int) -> Found | None:
-    """The answers have the last word on what the traces propose."""
+def faulty_searches(runs: Runs, ask: Ask) -> list[Fit]:
+    """The single ones that give the first answers. No wrong rules would fit their traces."""
+    ask(suite.load().core[:STRONGEST], Phase.GATHERING)
+    first = {run.dice: run.answer or 0 for run in runs.wrong[:2]}
+    faults = [(each,) for each in listed("usual") if each.family == "searches"]
+    return [fit for fit in faults if not misses(fit, first) and not misses(fit, runs.answers)]
+
+
+def confirmed(fits: list[Fit], runs: Runs, ask: Ask, seed: int) -> Found | None:
+    """The answers have the last word on the fits that are proposed."""
     ask(suite.load().core[:STRONGEST], Phase.GATHERING)
     while fits := [fit for fit in fits if fit and not misses(fit, runs.answers)]:
         found = _tested(fits, runs, ask, seed, traced=True)

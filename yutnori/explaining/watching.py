@@ -14,7 +14,7 @@ from yutnori.checking.log import Ask, RunCopy, Runs
 from yutnori.explaining import departures
 from yutnori.explaining.answers import misses
 from yutnori.explaining.confirming import witnesses
-from yutnori.explaining.fitting import Fit, search
+from yutnori.explaining.fitting import RARE_RACES, Fit, search
 from yutnori.explaining.plays import Plays, prunes
 from yutnori.running.solvers import Solver
 from yutnori.tracing.tracer import NoTrace, Tracer
@@ -22,7 +22,7 @@ from yutnori.tracing.traces import Trace
 
 FIRST, TO_EXPLAIN = 2, 12  # Inputs to trace before anything else, and for a wrong solver.
 # Tracing stops after so many events, so that its cost does not depend on the clock.
-MOST_EVENTS, EVENTS_TO_EXPLAIN, EVENTS_TO_START = 30_000_000, 12_000_000, 200_000
+MOST_EVENTS, EVENTS_TO_EXPLAIN, EVENTS_TO_START = 30_000_000, 9_000_000, 600_000
 KEPT = 8  # Traces with departures are kept, and so many are enough.
 
 
@@ -38,7 +38,7 @@ class Watch:
         self.located: list[departures.Located] = []
         self.exact = True  # That fit leaves no departure.
         self._plays: dict[Dice, int] = {}  # For each input that was traced.
-        self._events = self._fitted = 0
+        self._events, self._fitted = 0, (0, 0)
         try:
             self.tracer = Tracer(solver, run_copy)
         except NoTrace as fault:
@@ -77,11 +77,15 @@ class Watch:
             now, waiting = waiting[: min(room, 8)], waiting[min(room, 8) :]
             self._trace(now)
 
-    def _fit(self) -> None:
-        if len(self.traces) > self._fitted and not (self.exact or self.traces[0].layered):
-            self._fitted = len(self.traces)
-            evidence = Plays(self.traces)
-            self.fits = search(evidence, self._budget.for_fitting().spent, self.fits[0])
+    def fit(self, rare_races: int = RARE_RACES) -> None:
+        state = len(self.traces), rare_races
+        if self.traces and not (self.exact or self.traces[0].layered) and state != self._fitted:
+            evidence, stop, self._fitted = (
+                Plays(self.traces),
+                self._budget.for_fitting().spent,
+                state,
+            )
+            self.fits = search(evidence, stop, self.fits[0], rare_races)
             self.exact = not evidence.loss(rules_for(*self.fits[0], lanes=True))
 
     def look_for_faults(self, thoroughly: bool) -> None:
@@ -90,18 +94,16 @@ class Watch:
         if thoroughly and self.traces and not prunes(self.traces[0]):
             self._trace_more(len(suite.traced()), MOST_EVENTS, Phase.ANY)
         if not (self.runs.failing or self.exact):
-            self._fit()
+            self.fit()
             for fit in self.fits:
                 if not self.runs.failing:
                     self._ask(witnesses(fit), Phase.ESSENTIAL, until=lambda: self.runs.failing)
 
-    def proposed(self, failing: Sequence[Dice]) -> list[Fit]:
-        """For a solver that is wrong on these inputs."""
+    def look_into(self, failing: Sequence[Dice]) -> None:
+        """For a solver that is wrong on these inputs. Only the usual mistakes are fitted yet."""
         self._trace([*failing[:1], *suite.traced()[:FIRST]])
-        self._fit()
+        self.fit(rare_races=0)
         self._trace_more(TO_EXPLAIN, EVENTS_TO_EXPLAIN, Phase.GATHERING)
-        self._fit()
-        return self.fits
 
     @property
     def departs(self) -> bool:
@@ -125,6 +127,8 @@ class Watch:
         """For a solver that was right on every input: the mistakes that change no answer."""
         if not self.traces:
             return None, []
-        harmless = self.fits[0] if self.exact and not witnesses(self.fits[0]) else ()
+        harmless = (
+            self.fits[0] if self.exact and self.fits[0] and not witnesses(self.fits[0]) else ()
+        )
         notes = [message("harmless-departure", mistake=names.mistake(each)) for each in harmless]
         return findings.Trace(len(self._plays), sum(self._plays.values())), notes

@@ -12,7 +12,7 @@ from yutnori.languages.syntax import text
 from yutnori.tracing.sites import Role
 from yutnori.tracing.tracer import NoTrace
 
-FRESH, FRESH_SECONDS = 5000, 15  # So many more inputs, as far as this CPU time goes.
+FRESH, FRESH_SECONDS = 5000, 10  # So many more inputs, as far as this CPU time goes.
 
 
 def _has_a_constant_test(watch: Watch, original: bytes, inputs: list[Dice]) -> bool:
@@ -37,7 +37,7 @@ def is_sound(log: Log, watch: Watch | None, original: bytes, failed: list[Dice])
     cost = sum(run.seconds for run in log.runs.values()) / len(log.runs)
     fresh = random.Random(len(original)).sample(range(INPUTS), FRESH)
     log.ask(
-        map(dice_at, fresh[: int(FRESH_SECONDS / (cost + 1e-6))]),
+        map(dice_at, fresh[: int(FRESH_SECONDS / (cost + 0.001))]),
         Phase.ANY,
         lambda: log.runs.failing,
     )

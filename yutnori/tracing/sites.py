@@ -105,7 +105,9 @@ def sites_of(parsed: Parsed) -> list[Site]:
         runs = function or not parsed.syntax.end
         declared = function, around(node, s.DECLARATION)
         fixed = any(text(each).startswith(("constexpr", "static const")) for each in declared)
-        if runs and not fixed and not around(node, _CONSTANT):
+        label = (case := around(node, {"case_statement"})) and part(case, "value")
+        in_label = label and node.end_byte <= label.end_byte
+        if runs and not (fixed or in_label or around(node, _CONSTANT)):
             found |= dict.fromkeys(_sites_at(node, parsed))
     return [Site(*each) for each in found]
 

@@ -22,7 +22,7 @@ def test_crash_names_its_line(name, edit, cause, text):
 
 
 def test_wrong_solver_that_also_crashes_is_told_of_both():
-    crash = "dfs(0, 0);", "dfs(0, 0); if (dice[0] == 2 && dice[1] == 4) return 3;"
+    crash = "dfs(0, 0);", "dfs(0, 0); if (dice[0] == 3 && dice[1] == 3) return 3;"
     result = result_of(slipped("table.c", NINETEEN, crash))
     assert ids(result) == {"score:inner-19:18"}
     assert {"also-unanswered", "also-wrong"} & {note.id for note in result.notes}

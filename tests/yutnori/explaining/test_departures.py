@@ -30,11 +30,11 @@ def test_each_of_three_faults_gets_its_own_play_and_line():
 
 
 def test_missed_play_names_the_test_that_turns_it_away(run):
-    twins = slips.blocked_if("next != 32 && (visited[next] || (next == 30 && visited[15]))")
+    twins = slips.blocked_if("next != 32 && (visited[next] || (next == 22 && visited[8]))")
     out = run("check", slipped("table.c", twins), "--output", "r.json").out
     (departure,) = saved()[0]["trace"]["departures"]
     assert (departure["kind"], departure["line"]) == ("missed", 28)
-    assert departure["play"][-1]["to"] == "inner-30"
+    assert departure["play"][-1]["to"] == "inner-16"
     assert "Line 28 seems to turn it away" in out and "  28 | if (next != 32" in out
     assert "28번째 줄" in run("report", "r.json", "--lang", "ko", "--output", "r.html").out
 

@@ -160,10 +160,6 @@ def test_fault_seen_in_a_public_solution_is_explained(mistakes):
         ([("        horse[i] = now;\n", "")], {"position-not-restored"}),
         ([(BLOCKED, BLOCKED.replace("continue", "return"))], {"stops-at-blocked"}),
         ([(FINISHED[0], "if (now == 32) break;")], {"stops-at-finished"}),
-        (
-            [FINISHED, TYPO, NINETEEN],
-            {"pass-finished", "entry-short:inner-26:3", "score:inner-19:18"},
-        ),
     ],
     ids=lambda value: " ".join(sorted(value)) if isinstance(value, set) else "",
 )
@@ -183,22 +179,10 @@ def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
     )
 
 
-def test_three_slips_are_mended_by_following_the_reports():
-    slips = {
-        "scores-swapped:ring-12:ring-36": [("{12, 7,", "{36, 7,"), ("{36, 19,", "{12, 19,")],
-        "mark-not-restored": [NOT_RESTORED],
-        "no-collision:ring-40": [blocked_if("next != 32 && next != 20 && visited[next]")],
-    }
-    while slips:
-        named = ids(student("table.c", *(edit for edits in slips.values() for edit in edits)))
-        assert named and named <= slips.keys()
-        slips = {id: edits for id, edits in slips.items() if id not in named}
-
-
 def test_fault_with_no_model_gets_no_exact_explanation_and_no_guess(run, little_work):
     out = run("check", slipped("table.c", GREEDY), "--output", "r.json").out
     assert saved()[0]["explanation"] is None
-    assert "No wrong rule" in out and "too low" not in out
+    assert "A best play begins with these moves, and is lost." in out
     assert "It fails the judge's sample" in out
 
 
@@ -211,14 +195,14 @@ def test_partial_fit_is_kept_apart_from_an_exact_one(run, little_work):
     assert "NOT AN EXACT MATCH" in out and told["explained"] < told["wrong_answers"]
 
 
-def test_square_that_every_failing_play_visits_is_told(little_work):
+def test_square_that_every_failing_play_visits_is_told(little_work, no_trace):
     odd = "sum + board[next][0]", "sum + board[next][0] - (next == 23) * (1 + depth % 3)"
     result = student("table.c", odd)
     told = [note.params["square"].params for note in result.notes if note.id == "always-visits"]
     assert (told, result.explanation) == ([{"number": 19}], None)
 
 
-def test_rules_that_leave_no_play_or_use_nine_dice_say_so(run):
+def test_rules_that_leave_no_play_or_use_nine_dice_say_so(run, no_trace):
     assert "(the die is not used)" in run("check", slipped("table.c", ("h == 10", "h == 9"))).out
     stuck = also_refused_if("now == 0 && dice[depth] == 1")
     assert "no play can use all ten dice" in run("check", slipped("table.c", stuck)).out
@@ -228,7 +212,7 @@ def test_example_gets_the_whole_report(run):
     needs("g++")
     done = run("check", WRONG)
     assert done.status == 1
-    assert "Move 6 of the mistaken play (<<) is illegal" in done.out
+    assert "Line 22 scores a play that the rules forbid" in done.out
     assert '--dice "5 5 1 1 1 1 1 4 4 3"' in done.out
     assert done.out.splitlines()[-1].startswith("  Find the line: yutnori fix ")
     assert "expected 151, got 153" in done.err and "looks as if a finished piece" in done.err

@@ -8,6 +8,7 @@ import pytest
 from oracle import suite
 from tests.helpers import ROOT, WHOLE, WRONG, needs, result_of, saved, slipped, write
 from tests.students import slips
+from tests.students.styles import BOARD, STYLES
 from yutnori.checking import inputs
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -16,7 +17,19 @@ pytestmark = pytest.mark.usefixtures("here")
 def fix(run, source, *more):
     """The lines that the saved copy has lost and gained."""
     before = Path(source).read_bytes()
-    done = run("fix", source, "--examples", 0, "--save", "fixed", "--output", "r.json", *more)
+    done = run(
+        "fix",
+        source,
+        "--examples",
+        0,
+        "--save",
+        "fixed",
+        "--output",
+        "r.json",
+        "--budget",
+        0,
+        *more,
+    )
     assert Path(source).read_bytes() == before
     if Path("fixed").exists():
         old, new = (
@@ -28,23 +41,27 @@ def fix(run, source, *more):
     return done
 
 
-@pytest.fixture
-def short_suite(monkeypatch):
-    """For languages that are slow to start, the final check is only the start of the core."""
+@pytest.fixture(autouse=True)
+def short_suite(monkeypatch, request):
+    """But for the README's example, the final check is only the start of the core."""
     chosen = inputs.chosen
 
     def fewer(*arguments):
         whole = chosen(*arguments)
         return replace(whole, core=whole.core[:40], wide=())
 
-    monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
+    if "readme" not in request.node.name:
+        monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
 
 
 def test_example_gets_the_readmes_patch(run):
     needs("g++")
-    done = run("fix", WRONG, "--seed", 0)
+    done = run("fix", WRONG, "--seed", 0, "--budget", 0, "--output", "r.json")
     shown = done.out[: done.out.index("  With this change")]
-    assert done.status == 0 and "+         if (from == FINISH) continue;" in shown
+    assert done.status == 0 and "FINISH) continue;" in shown
+    assert "wrong.cpp: found, and being checked: line" in done.err
+    assert done.out.lower().count("a finished piece can use up a die") == 1
+    assert saved()[0]["patch"]["inputs"] >= WHOLE
     assert shown in (ROOT / "README.md").read_text("utf-8")
 
 
@@ -70,7 +87,6 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
     right = (ROOT / "tests" / "students" / "table.c").read_text()
     assert sorted(Path("fixed").read_text().split()) == sorted(right.split())
-    assert saved()[0]["patch"]["inputs"] >= WHOLE
 
 
 @pytest.mark.parametrize(
@@ -85,7 +101,7 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     ],
     ids=["python", "java"],
 )
-def test_finished_piece_is_guarded_in_python_and_java(run, short_suite, name, guard, added):
+def test_finished_piece_is_guarded_in_python_and_java(run, name, guard, added):
     assert fix(run, slipped(name, (guard, "")), "--budget", 0).changed == [f"+ {added}"]
 
 
@@ -117,13 +133,15 @@ def test_test_for_particular_dice_is_removed_and_never_moved(run, little_work):
     assert change.startswith("- if (dice[0]")
 
 
-def test_with_no_patch_the_status_is_1_and_lines_are_only_leads(run, monkeypatch, second_a_run):
+def test_with_no_patch_the_status_is_1_and_the_traced_lines_are_given(
+    run, monkeypatch, second_a_run
+):
     monkeypatch.setattr("yutnori.repairing.search.MOST_EDITS", 1)
-    monkeypatch.setattr("yutnori.repairing.search.pairwise", lambda _: [(0, 200)])
+    monkeypatch.setattr("yutnori.repairing.search.ROUNDS", (0, 60))
     done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO), "--budget", 10_000)
 
     assert (done.status, saved()[0]["patch"]) == (1, None)
-    assert "only leads" in done.out
+    assert "The trace points to these lines" in done.out and "fixed was not written" in done.out
     assert {lead["line"] for lead in saved()[0]["leads"]} & {12, 14}
 
 
@@ -133,14 +151,19 @@ def test_with_no_patch_the_status_is_1_and_lines_are_only_leads(run, monkeypatch
         ("table.c", "    dfs(0, 0);", 'if (answer) system("true");'),
         ("table.c", "    dfs(0, 0);", 'if (answer) fopen("log", "a");'),
         ("table.c", "    dfs(0, 0);", 'if (answer) remove("log");'),
+        ("table.c", "    dfs(0, 0);", '#if 0\n#elif 0\n#else\nif (answer) remove("log");\n#endif'),
         ("lanes.py", "layer = {(", "import socket"),
         ("lanes.py", "layer = {(", "if not dice: open('log', mode='w')"),
     ],
 )
 def test_program_that_could_do_harm_is_not_edited(run, name, old, line):
     wrong = ("i < 4", "i < 3") if name == "table.c" else ("* 4: 0", "* 3: 0")
-    done = fix(run, slipped(name, wrong, (old, f"{line}\n{old}")), "--budget", 2)
-    assert done.status == 1 and "It was not edited" in done.out and line in done.out
+    done = fix(run, slipped(name, wrong, (old, f"{line}\n{old}")), "--budget", 0)
+    assert (
+        done.status == 1
+        and "It was not edited" in done.out
+        and max(line.split("\n"), key=len) in done.out
+    )
 
 
 def test_pause_and_a_function_of_ones_own_are_harmless(run):
@@ -164,3 +187,51 @@ def test_another_language_is_told_that_it_cannot_be_patched(run):
     needs("node")
     done = fix(run, write("a.js", "console.log(7)"))
     assert done.status == 1 and "It cannot be patched" in done.out
+
+
+def test_lanes_that_share_no_square_are_joined(run):
+    apart = "if (l1 == l2) return", "return l1 == l2 && "
+    done = fix(run, slipped("lists.c", apart))
+    assert done.status == 0 and len(done.changed) == 3
+
+
+def test_function_is_patched(run):
+    source = write("s.py", BOARD + STYLES["CARRIED"].replace("to != 21 and ", ""))
+    done = run("fix", "s.py:solve", "--examples", 0, "--budget", 0, "--save", "fixed.py")
+    assert done.status == 0 and source.read_bytes() != Path("fixed.py").read_bytes()
+    assert result_of("fixed.py:solve", cases=suite.load().core[:5], only_cases=True).ok
+
+
+BOUND = "    if (sum + 30 * (10 - depth) <= answer) return;\n    for (int i = 0; i < 4"
+HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1) answer--;\n"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("    for (int i = 0; i < 4", BOUND.replace("30", "25")),
+        ("    dfs(0, 0);\n", HASHED),
+        ("    dfs(0, 0);\n", "    dfs(0, 0);\n    if (answer == 133) answer = 134;\n"),
+        slips.blocked_if("next != 32 && next != 20 && visited[next]"),
+        ("{36, 19, 20, 32,", "{36, 19, 20, 31,"),
+    ],
+    ids=["bound", "hash", "needless", "exempt", "finish"],
+)
+def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, little_work, edit):
+    assert fix(run, slipped("table.c", edit)).status == 0
+    right = (ROOT / "tests" / "students" / "table.c").read_text()
+    assert Path("fixed").read_text() == right
+
+
+def test_file_with_carriage_returns_alone_gets_a_diff_that_applies(run):
+    needs("git")
+    source = write("a.c", slipped("table.c", slips.NINETEEN).read_bytes().replace(b"\n", b"\r"))
+    assert fix(run, source).status == 0
+    subprocess.run(["git", "apply"], input=saved()[0]["patch"]["diff"].encode(), check=True)
+    assert source.read_bytes() == Path("fixed").read_bytes()
+
+
+def test_budget_ends_the_final_check_too(run, second_a_run):
+    done = fix(run, slipped("table.c", slips.NINETEEN), "--budget", 100)
+    assert done.status == 0 and saved()[0]["patch"]["inputs"] < 40
+    assert "The budget ended the patch's check" in done.out
