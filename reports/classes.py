@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from reports.findings import Facts, Result
 from reports.outline import outline, verdict
 from reports.words import Message, Words, message, visible
 
-COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file")
+COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file", "line")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,16 @@ class Grade:
     mistakes: tuple[Message, ...] = ()
     notes: tuple[Message, ...] = ()
     file: str = ""
+    reason: Message | None = None  # Why it failed, where that is not a rule.
+    line: str = ""  # The one that a trace or the compiler points to.
+    guesses: tuple[Message, ...] = ()  # The notes that the teacher must see at once.
+
+
+def _line(result: Result) -> str:
+    departures = result.trace.departures if result.trace else ()
+    traced = [f"{line.number}: {line.text}" for each in departures for line in each.shown]
+    errors = re.findall(r'(?m)^.*(?:\berror\b|", line \d).*', result.output)
+    return " | ".join(traced or errors[:1]).strip()
 
 
 def graded(grade: Grade, result: Result, right: int) -> Grade:
@@ -42,11 +53,22 @@ def graded(grade: Grade, result: Result, right: int) -> Grade:
         mistakes=tuple(mistakes),
         notes=tuple(notes),
         file=result.name,
+        reason=result.problem or cause,
+        line=_line(result),
     )
 
 
 def _mistakes(grade: Grade, say: Words) -> list[str]:
     return [names.sentence(say.of(each)) for each in grade.mistakes]
+
+
+def _reason(grade: Grade, say: Words) -> list[str]:
+    if not grade.reason:
+        return []
+    return [
+        say.of(grade.reason).rstrip(":"),
+        *[visible(grade.line)] * (grade.verdict == "compile-error"),
+    ]
 
 
 def _as_text(cell: str) -> str:
@@ -63,7 +85,7 @@ def sheet(grades: Sequence[Grade], say: Words) -> bytes:
         notes = " ".join(say.of(note).rstrip(":") for note in grade.notes)
         counts = (str(grade.right) if grade.verdict else ""), str(grade.inputs)
         said = verdict(grade.verdict, say), *counts, " ".join(_mistakes(grade, say)), notes
-        writer.writerow(map(_as_text, (grade.student, *said, grade.file)))
+        writer.writerow(map(_as_text, (grade.student, *said, grade.file, grade.line)))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Korean.
 
 
@@ -77,41 +99,56 @@ def table(grades: Sequence[Grade], say: Words) -> Table:
             _link(grade),
             verdict(grade.verdict, say),
             f"{grade.right:,} / {grade.inputs:,}" if grade.verdict else "-",
-            Cell(" ".join(_mistakes(grade, say)), tone="wraps"),
+            Cell(" ".join([*_reason(grade, say), *_mistakes(grade, say)]), tone="wraps"),
         ]
         for grade in grades
     ]
     return Table(
-        [say(f"column-{name}") for name in ("student", "verdict", "right", "mistake")], rows, "llrl"
+        [say(f"column-{name}") for name in ("student", "verdict", "right", "why")], rows, "llrl"
     )
 
 
-def _index(grades: Sequence[Grade], say: Words) -> Iterator[Block]:
-    agreed = sum(grade.verdict == "agrees" for grade in grades)
-    yield Paragraph(
-        [say("class-summary", agreed=agreed, students=len(grades), inputs=grades[0].inputs)]
-    )
-    yield table(grades, say)
+def _groups(grades: Sequence[Grade], say: Words) -> Iterator[Block]:
     groups = defaultdict(list)
     for grade in grades:
-        judged = (
-            say("wrong-unexplained") if grade.verdict == "wrong" else verdict(grade.verdict, say)
-        )
+        judged: str = verdict(grade.verdict, say)
+        if grade.verdict == "wrong":
+            judged = say("wrong-otherwise" if grade.reason else "wrong-unexplained")
         for title in _mistakes(grade, say) or [judged] * (grade.verdict != "agrees"):
             groups[title].append(grade)
+    if groups:
+        yield Heading(say("heading-groups"))
     for title, members in sorted(groups.items(), key=lambda group: -len(group[1])):
-        yield Heading(f"{title} ({len(members)})")
-        yield Paragraph([_link(grade) for grade in members])
+        yield Paragraph([Cell(f"{title} ({len(members)})", tone="rule"), *map(_link, members)])
 
 
-def index_page(grades: Sequence[Grade], say: Words) -> str:
-    return page.render(_index(grades, say), say)
+def index_page(
+    grades: Sequence[Grade], said: Sequence[Message], left_out: Sequence[str], say: Words
+) -> str:
+    agreed = sum(grade.verdict == "agrees" for grade in grades)
+    summary = say("class-summary", agreed=agreed, students=len(grades), inputs=grades[0].inputs)
+    blocks = [Paragraph([summary, *map(say.of, said)]), *_groups(grades, say)]
+    blocks += [Heading(say("heading-students")), table(grades, say)]
+    if left_out:
+        blocks += [Heading(say("heading-left-out")), Paragraph(list(map(visible, left_out)))]
+    return page.render(blocks, say)
 
 
 def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
     judged = verdict(grade.verdict, say)
     blocks: list[Block] = [Heading(visible(grade.student), judged.upper(), judged.tone)]
     if findings and grade.verdict:
-        blocks.append(Paragraph([say("right-of", right=grade.right, inputs=grade.inputs)]))
-    blocks += outline(findings, say) if findings else [Paragraph(list(map(say.of, grade.notes)))]
+        blocks.append(
+            Paragraph(
+                [
+                    say("right-of", right=grade.right, inputs=grade.inputs),
+                    *map(say.of, grade.guesses),
+                ]
+            )
+        )
+    blocks += (
+        outline(findings, say)
+        if findings
+        else [Paragraph(list(map(say.of, grade.notes)) or [say("nothing-handed-in")])]
+    )
     return page.render(blocks, say)

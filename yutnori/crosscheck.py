@@ -41,14 +41,14 @@ class Examined(NamedTuple):
 Examine = Callable[[Log, Inputs], Result]
 
 
-def find(log: Log, inputs: Inputs) -> tuple[Result, "Watch | None"]:
+def find(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> tuple[Result, "Watch | None"]:
     """Run and trace, up to the first failure."""
-    runs, watch = log.runs, None
+    runs = log.runs
     if inputs.nothing_else:
         log.ask(inputs.core, Phase.ESSENTIAL)
         return results.result_of(log, finished=not log.budget.interrupted()), None
     log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
-    if inputs.core and not runs.failing and (watch := watch_of(log)):
+    if inputs.core and not runs.failing and (watch := watch or watch_of(log)):
         watch.look_for_faults(thoroughly=False)
     log.ask(inputs.core, Phase.ESSENTIAL, until=lambda: runs.failing)
     drawn: Sequence[Dice] = ()

@@ -64,7 +64,10 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
             details |= {"action": _Checked, "const": check}
         if name in REQUIRED and not name.startswith("-"):
             details["nargs"] = "?"
-        parser.add_argument(name, help=say(f"help-{name.lstrip('-')}"), **details)
+        own_default = parser.prog.endswith("grade") and name in ("--examples", "--seed", "--budget")
+        parser.add_argument(
+            name, help=say(f"help-{'grade-' * own_default}{name.lstrip('-')}"), **details
+        )
 
     def common(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
         parser.add_argument("-h", "--help", action="help", help=say("help-help"))

@@ -13,7 +13,8 @@ from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import Options
 from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
-from yutnori.grading.grade import INDEX, KEPT, PAGES, SHEET, grade
+from yutnori.grading.grade import INDEX, KEPT, PAGES, grade
+from yutnori.grading.records import SHEET
 
 
 def run(given: Namespace, say: Words) -> int:
@@ -36,20 +37,20 @@ def run(given: Namespace, say: Words) -> int:
         if outputs:
             results[student] = replace(result, name=student, arguments=())
 
-    grades, warnings, interrupted = grade(
-        Path(given.submissions), into, options, say, Shown(say), keep
-    )
+    grades, remarks, sheet = grade(Path(given.submissions), into, options, say, Shown(say), keep)
+    interrupted = sheet is None
     together = tuple(results[each] for each in sorted(results))
     for path in outputs if together else ():
         files.write(Facts(options.seed or 0, together, interrupted=interrupted), path, say)
-    said = say("graded", sheet=os.fspath(into / SHEET), index=os.fspath(into / INDEX))
+    said = say("graded", sheet=str(sheet), index=os.fspath(into / INDEX))
     console.show(
-        [classes.table(grades, say), Paragraph([say("not-finished") if interrupted else said])]
+        [
+            classes.table(grades, say),
+            Paragraph([*map(say.of, remarks), say("not-finished") if interrupted else said]),
+        ]
     )
     problems = [each.notes[0] for each in grades if each.verdict is None and not interrupted]
-    console.warn(
-        [*warnings, *(each for i, each in enumerate(problems) if each not in problems[:i])], say
-    )
+    console.warn([each for i, each in enumerate(problems) if each not in problems[:i]], say)
     if interrupted or problems:
         return console.INTERRUPTED if interrupted else console.MISUSED
     return console.AGREED if all(each.verdict == "agrees" for each in grades) else console.FAILED

@@ -1,11 +1,13 @@
 """`grade`: every student's program on the same inputs."""
 
 import hashlib
+import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from oracle.dice import Dice
 from reports import classes, files
@@ -17,17 +19,25 @@ from yutnori.checking import naming
 from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.comparison import compare
 from yutnori.checking.inputs import Inputs, chosen
-from yutnori.checking.log import Log
+from yutnori.checking.log import Log, Runs
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT, Progress
 from yutnori.checking.results import coverage, result_of
-from yutnori.grading import archives, kept, submissions
-from yutnori.grading.archives import Entry
+from yutnori.grading import archives, kept, records, students, submissions
+from yutnori.grading.records import SHEET, digest
+from yutnori.grading.students import Submission
 from yutnori.running.pool import Pool
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Source
 
-SHEET, INDEX, PAGES, KEPT = "grades.csv", "index.html", "students", ".results"
+INDEX, PAGES, KEPT = "index.html", "students", ".results"
+HOPELESS = 8
+
+
+def _is_hopeless(runs: Runs) -> bool:
+    """It has answered none of its first inputs, or read none of them."""
+    unread = (run.unread for run in runs.values())
+    return len(runs) == HOPELESS and (len(runs.unanswered) == HOPELESS or all(unread))
 
 
 def _page_names(students: Sequence[str]) -> dict[str, str]:
@@ -57,29 +67,41 @@ class _Grader:
     def __post_init__(self) -> None:
         described = repr((self.common, self.options.budget, self.inputs.nothing_else))
         self._setting = hashlib.sha256(described.encode()).hexdigest()
+        self.checked: list[str] = []  # The students whose results were not kept.
         self._checking: dict[Path, Lock] = {}
 
-    def grade(self, student: str, entries: Sequence[Entry], page: str) -> Grade:
+    def grade(
+        self, student: str, handed_in: Submission, solver: Source | Problem | None, page: str
+    ) -> Grade:
         grade, findings = Grade(student, page, len(self.common)), None
-        try:
-            solver = submissions.solver_in(entries) if entries else None
-        except Problem as problem:
-            solver, grade = None, replace(grade, verdict="not-graded", notes=(problem.message,))
-        if solver:
-            findings, right = self._checked(solver)
+        unused = list(map(submissions.name_of, handed_in.superseded))
+        if isinstance(solver, Problem):
+            grade = replace(
+                grade, verdict="not-graded", reason=solver.message, notes=(solver.message,)
+            )
+        elif solver:
+            findings, right = self._checked(student, solver)
             grade = classes.graded(grade, findings.solvers[0], right)
             self.keep(student, findings.solvers[0])
+            names = map(submissions.name_of, handed_in.entries)
+            unused += [n for n in names if os.path.join(submissions.HOME, n) not in solver.files]
+        notes = [
+            *handed_in.notes,
+            *[message("files-unused", names=", ".join(unused))] * bool(unused),
+        ]
+        grade = replace(grade, notes=(*grade.notes, *notes), guesses=tuple(handed_in.notes))
         if grade.verdict or not (self.pool.interrupted.is_set() and (self.into / page).exists()):
             files.write_text(self.into / page, classes.student_page(grade, findings, self.say))
         return grade
 
-    def _checked(self, given: Source) -> tuple[Facts, int]:
+    def _checked(self, student: str, given: Source) -> tuple[Facts, int]:
         solver = naming.with_options(given, self.options)
         assert isinstance(solver, Source)
         path = kept.path_for(self.into / KEPT, solver, self._setting)
         with self._checking.setdefault(path, Lock()):
             if found := kept.load(path):
                 return found
+            self.checked.append(student)
             budget = Budget(self.options.budget, self.pool.interrupted)
             with closing(Runner(solver, right=self.inputs.expected)) as runner:
                 examined = crosscheck.examine(
@@ -101,16 +123,40 @@ class _Grader:
             return findings, right
 
     def _examine(self, log: Log, inputs: Inputs) -> Result:
-        log.ask(self.common, Phase.ESSENTIAL, until=lambda: log.runs.too_costly)
+        log.ask(
+            self.common,
+            Phase.ESSENTIAL,
+            until=lambda: log.runs.too_costly or _is_hopeless(log.runs),
+        )
         if not log.runs.failing:
             result = result_of(log, finished=not log.budget.interrupted())
             return replace(result, coverage=coverage(log, inputs, 0) if inputs.wide else None)
-        cut = [
-            message("rest-not-run", count=len(self.common) - len(log.runs))
-        ] * log.runs.too_costly
+        left = len(self.common) - len(log.runs)
+        cut = [message("rest-not-run" if log.runs.too_costly else "rest-hopeless", count=left)]
         log.budget.restart()
         result = crosscheck.explained(log, inputs)
-        return replace(result, notes=(*result.notes, *cut))
+        return replace(result, notes=(*result.notes, *cut)) if left > 0 else result
+
+
+class Graded(NamedTuple):
+    grades: list[Grade]
+    said: list[Message]  # Guesses, what was left out, and what changed since the last time.
+    sheet: Path | None  # None where Ctrl-C cut it short.
+
+
+def _program(handed_in: Submission) -> Source | Problem | None:
+    try:
+        return submissions.solver_in(handed_in.entries) if handed_in.entries else None
+    except Problem as problem:
+        return problem
+
+
+def _ensure_usable(path: Path, into: Path) -> None:
+    if path.resolve() in (into.resolve(), (into / PAGES).resolve()):
+        raise Problem("output-is-input", path=str(into), input=str(path))
+    for name in () if (into / KEPT).is_dir() else (SHEET, INDEX, PAGES):
+        if (into / name).exists():  # And is not from an earlier grading.
+            raise Problem("would-overwrite", path=str(into / name))
 
 
 def grade(
@@ -120,41 +166,51 @@ def grade(
     say: Words,
     progress: Progress,
     keep: Callable[[str, Result], object],
-) -> tuple[list[Grade], list[Message], bool]:
-    """The grades, any warnings, and whether Ctrl-C cut it short. `keep` gets each whole result."""
-    if path.resolve() in (into.resolve(), (into / PAGES).resolve()):
-        raise Problem("output-is-input", path=str(into), input=str(path))
-    for name in () if (into / KEPT).is_dir() else (SHEET, INDEX, PAGES):
-        if (into / name).exists():  # And is not from an earlier grading.
-            raise Problem("would-overwrite", path=str(into / name))
-    warnings: list[Message] = []
-    asked = chosen(options, warnings)
+) -> Graded:
+    """`keep` gets each whole result."""
+    _ensure_usable(path, into)
+    said: list[Message] = []
+    asked = chosen(options, said)
     wide = () if options.budget else asked.wide
     common = list(dict.fromkeys([*asked.core, *asked.drawn(lambda: False), *wide]))
     inputs = Inputs(asked.seed, asked.core, wide=wide, nothing_else=asked.nothing_else)
-    with archives.entries(path, into, warnings) as entries, closing(Pool(options.jobs)) as pool:
-        students = submissions.by_student(entries)
-        if not students:
-            raise Problem("no-students", path=str(path))
-        with os_errors_as("cannot-write", path=str(into)):
-            for name in PAGES, KEPT:
-                (into / name).mkdir(parents=True, exist_ok=True)
-        for name in SHEET, INDEX:
-            files.ensure_replaceable(into / name)
-        grader, pages = (
-            _Grader(into, options, inputs, common, pool, say, keep),
-            _page_names(list(students)),
-        )
-        with progress.bar(path.name, len(students)) as advance:
+    with archives.listed(path, into) as (entries, left_out):
+        handed_in = students.by_student(entries, said)
+        programs = {student: _program(each) for student, each in handed_in.items()}
+    if not programs:
+        raise Problem("no-students", path=str(path))
+    with os_errors_as("cannot-write", path=str(into)):
+        for name in PAGES, KEPT:
+            (into / name).mkdir(parents=True, exist_ok=True)
+    files.ensure_replaceable(into / INDEX)
+    source, pages = digest(os.fsencode(path.resolve())), _page_names(list(programs))
+    contents = {
+        student: digest(b"".join(each.files.values()) if isinstance(each, Source) else b"")
+        for student, each in programs.items()
+    }
+
+    with records.held(into) as record, closing(Pool(options.jobs)) as pool:
+        record.ensure_same_class(source, contents, into)
+        grader = _Grader(into, options, inputs, common, pool, say, keep)
+        with progress.bar(path.name, len(programs)) as advance:
 
             def one(student: str) -> Grade:
-                found = grader.grade(student, students[student], pages[student])
+                found = grader.grade(student, handed_in[student], programs[student], pages[student])
                 advance(1)
                 return found
 
-            grades = pool.each(one, list(students))
-    # Half a grading does not replace a whole one.
-    if not (pool.interrupted.is_set() and (into / SHEET).exists()):
-        files.write_bytes(into / SHEET, classes.sheet(grades, say))
-        files.write_text(into / INDEX, classes.index_page(grades, say))
-    return grades, warnings, pool.interrupted.is_set()
+            grades = pool.each(one, list(programs))
+        said += [message("of-student", name=g.student, note=n) for g in grades for n in g.guesses]
+        said += [message("left-out", count=len(left_out), index=INDEX)] if left_out else []
+        # Half a grading does not replace a whole one.
+        if pool.interrupted.is_set() and (into / SHEET).exists():
+            return Graded(grades, said, None)
+        said += record.changes(grades, grader.checked)
+        data = classes.sheet(grades, say)
+        files.write_bytes(sheet := record.free_sheet(into, data), data)
+        said += [message("sheet-edited", path=str(into / SHEET))] if sheet.name != SHEET else []
+        files.write_text(into / INDEX, classes.index_page(grades, said, list(left_out), say))
+        verdicts = {each.student: each.verdict for each in grades}
+        sheets = record.sheets | {sheet.name: digest(data)}
+        replace(record, source=source, sheets=sheets, files=contents, verdicts=verdicts).save(into)
+    return Graded(grades, said, None if pool.interrupted.is_set() else sheet)

@@ -1,21 +1,22 @@
-"""Who handed in what."""
+"""Which of a student's files is the program."""
 
 import os
 import re
 import tempfile
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
 from reports.encoding import decode
 from reports.words import Problem, os_errors_as
-from yutnori.grading.archives import Entry
+from yutnori.grading.archives import MOST_BYTES_A_FILE, Entry
 from yutnori.languages import LANGUAGES, language_of, sources
 from yutnori.running.solvers import Source
 
 # Every submission seems to lie here, so that nothing in a result depends on whose it is.
 HOME = os.path.abspath("/submission")
 _HEADERS = (".hh", ".hxx", ".json", *(each for language in LANGUAGES for each in language.headers))
+_ARCHIVES = (".zip", ".rar", ".7z", ".egg", ".alz", ".tar", ".gz", ".tgz")
+_TEST = re.compile(r"(?i:tests?|tests?_.*|.*_tests?|conftest)|.+Tests?")
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")
 
 
@@ -26,44 +27,10 @@ def safe_name(name: str) -> str:
     return f"_{name}" if not name or _RESERVED.match(name) else name
 
 
-def _is_source(entry: Entry) -> bool:
-    return bool(entry.read and language_of(entry.parts[-1]))
-
-
-def _tops(entries: Sequence[Entry]) -> set[str]:
-    return {
-        each.parts[0] for each in entries if each.parts[1:] or not each.read or _is_source(each)
-    }
-
-
-def _less_the_top_folder(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """A lone folder is the class's if it holds several folders or programs, or one folder alone."""
-    within = [each._replace(parts=each.parts[1:]) for each in entries if each.parts[1:]]
-    names = {each.parts[0] for each in within}
-    only_a_folder = len(names) == 1 and names != {"src"} and any(each.parts[1:] for each in within)
-    if len(_tops(entries)) == 1 and (len(_tops(within)) > 1 or only_a_folder):
-        return _less_the_top_folder(within)
-    return entries
-
-
 def _could_start(name: str, content: bytes) -> bool:
     language, text = language_of(name), decode(content)
     is_script = language and "{source}" in language.run
     return bool(text.strip() if is_script else re.search(r"main\s*\(", text))
-
-
-def by_student(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    found: dict[str, list[Entry]] = defaultdict(list)
-    for entry in _less_the_top_folder(entries):
-        first, *rest = entry.parts
-        if entry.read and not rest:
-            found[PurePath(first).stem].append(entry)
-        else:
-            # Moodle gives a student a folder for each kind of submission.
-            found[re.sub(r"_assignsubmission_\w*$", "", first)] += (
-                [entry._replace(parts=tuple(rest))] if entry.read else []
-            )
-    return dict(sorted(found.items()))
 
 
 def _needs(contents: Mapping[str, bytes]) -> dict[str, set[str]]:
@@ -82,16 +49,35 @@ def _needs(contents: Mapping[str, bytes]) -> dict[str, set[str]]:
         }
 
 
+def _contents(entries: Sequence[Entry]) -> dict[str, bytes]:
+    """Of the files that a program could be made of. A student's tests are none of those."""
+    for entry in entries:
+        if entry.problem:
+            raise entry.problem
+    sources = [each for each in entries if language_of(each.parts[-1])]
+    untested = [each for each in sources if not _TEST.fullmatch(PurePath(each.parts[-1]).stem)]
+    headers = [each for each in entries if each.parts[-1].lower().endswith(_HEADERS)]
+    unopened = [each for each in entries if each.parts[-1].lower().endswith(_ARCHIVES)]
+    if sources and unopened:
+        raise Problem(
+            "several-candidates", names=", ".join(map(name_of, sources[:4] + unopened[:4]))
+        )
+    contents = {}
+    for entry in (untested or sources) + headers:
+        if (name := name_of(entry)) in contents:
+            raise Problem("several-candidates", names=f"{name}, {name}")
+        assert entry.read
+        contents[name] = entry.read(MOST_BYTES_A_FILE)
+    return contents
+
+
+def name_of(entry: Entry) -> str:
+    return os.path.join("", *map(safe_name, entry.parts))
+
+
 def solver_in(entries: Sequence[Entry]) -> Source:
     """Raises Problem where it is not clear which file is the program, or it cannot be read."""
-    contents = {}
-    for entry in entries:
-        wanted = _is_source(entry) or entry.parts[-1].lower().endswith((*_HEADERS, "?"))
-        if wanted and entry.read:
-            name = os.path.join(*map(safe_name, entry.parts))
-            if name in contents:
-                raise Problem("several-candidates", names=f"{name}, {name}")
-            contents[name] = entry.read()
+    contents = _contents(entries)
     needs = _needs(contents) if any(map(language_of, contents)) else {}
     helpers = {each for name in needs for each in needs[name] if name not in needs.get(each, ())}
     roots = [name for name in needs if name not in helpers]

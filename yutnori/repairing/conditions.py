@@ -75,6 +75,7 @@ def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], flo
     """Tests that could stand here, each with its opposite, and their costs."""
     found: dict[tuple[str, str], float] = {}
     subjects, byte = _subjects(program, at), at.start_byte
+    compared = {text(right) for each in program.every(s.BINARY) for *_, right in operands(each)}
     # The values that part the departing moves from the others.
     for rank, (node, seen) in enumerate(clues.places.parting()):
         if not isinstance(seen, bool):
@@ -83,7 +84,7 @@ def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], flo
             copies = [v.name for v in program.variables if text(v.value) == text(node)]
             usable = [text(node)] if program.can_be_used(node, at, byte) else []
             for place, subject in enumerate([*(c for c in copies if c in subjects), *usable]):
-                cost = rank / 5 + place / 10
+                cost = rank / 10 + place / 10 + (str(said) not in compared)
                 found.setdefault((f"{subject} == {said}", f"{subject} != {said}"), cost)
     # The program's own tests, as they are or about something else.
     parting = {node for node, _ in clues.places.parting()}

@@ -11,7 +11,7 @@ from yutnori.tracing.lines import Fact
 from yutnori.tracing.sites import Role, Site
 
 PER_RANK, PER_LINE, FAR = 0.4, 0.3, 4.0
-TESTS = 5
+TESTS = 10
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from oracle.dice import SAMPLES, Dice
 from reports.findings import Lead, Result
 from reports.words import Problem, message
 from yutnori import crosscheck
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.progress import Progress, Stage
-from yutnori.explaining.explain import explain
+from yutnori.explaining.explain import explain, watch_of
 from yutnori.explaining.input_output import LIKELY
 from yutnori.languages.language import Language
 from yutnori.languages.syntax import Parsed
@@ -30,7 +30,7 @@ from yutnori.repairing.edits import Edit, applied
 from yutnori.repairing.places import Places
 from yutnori.repairing.statements import input_and_output_removed
 from yutnori.repairing.trying import Bench, built_afresh
-from yutnori.repairing.verifying import is_sound
+from yutnori.repairing.verifying import fresh_inputs, is_unsound
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
@@ -73,10 +73,16 @@ class Repair:
 
         def examine(log: Log, inputs: Inputs) -> Result:
             nonlocal found
-            result, watch = crosscheck.find(log, inputs)
-            mended = result.ok and bool(self._failed)
-            sound = mended and is_sound(log, watch, self._original, self._failed)
-            found = found._replace(runs=log.runs, sound=sound)
+            watch, failed = None, self._failed[:4]
+            log.ask(failed, Phase.ESSENTIAL)
+            if failed and not log.runs.failing:
+                watch = watch_of(log)
+                if is_unsound(log, watch, self._original, failed):
+                    return found.result
+            result, watch = crosscheck.find(log, inputs, watch)
+            if sound := bool(failed) and result.ok and not (watch and watch.departs):
+                log.ask(fresh_inputs(log.runs), until=lambda: log.runs.failing)
+            found = found._replace(runs=log.runs, sound=sound and len(log.runs) > len(failed))
             if not log.runs.failing:
                 return replace(result, runs=len(log.runs))
             account = explain(log, inputs, watch)
@@ -87,7 +93,7 @@ class Repair:
                 )
             return crosscheck.with_account(log, account)
 
-        inputs = self.inputs.beginning_with(self._failed[:4])
+        inputs = self.inputs
         with closing(Runner(solver, right=inputs.expected)) as runner:
             result, _ = crosscheck.examine(runner, inputs, self.pool, budget, progress, examine)
         return found._replace(result=result)

@@ -4,8 +4,7 @@ import random
 from contextlib import suppress
 
 from oracle.dice import INPUTS, Dice, dice_at
-from yutnori.checking.budget import Phase
-from yutnori.checking.log import Log
+from yutnori.checking.log import Log, Runs
 from yutnori.explaining import crashes
 from yutnori.explaining.watching import Watch
 from yutnori.languages.syntax import text
@@ -13,6 +12,7 @@ from yutnori.tracing.sites import Role
 from yutnori.tracing.tracer import NoTrace
 
 FRESH, FRESH_SECONDS = 5000, 10  # So many more inputs, as far as this CPU time goes.
+STARTING = 0.001  # The seconds that a run costs us.
 
 
 def _has_a_constant_test(watch: Watch, original: bytes, inputs: list[Dice]) -> bool:
@@ -24,21 +24,18 @@ def _has_a_constant_test(watch: Watch, original: bytes, inputs: list[Dice]) -> b
         if site.role is Role.TEST and text(site.node).encode() not in original
     ]
     with suppress(NoTrace):
-        return any(len(seen) < 2 for seen in watch.tracer.values(new, inputs))
+        return any(len(seen) == 1 for seen in watch.tracer.values(new, inputs))
     return False
 
 
-def is_sound(log: Log, watch: Watch | None, original: bytes, failed: list[Dice]) -> bool:
-    """For a patched program that agrees so far. `failed` are inputs that it has mended."""
-    if watch and (watch.departs or _has_a_constant_test(watch, original, failed[:4])):
-        return False
-    if crashes.from_sanitizer(log.solver, failed, log.run_copy):
-        return False
-    cost = sum(run.seconds for run in log.runs.values()) / len(log.runs)
-    fresh = random.Random(len(original)).sample(range(INPUTS), FRESH)
-    log.ask(
-        map(dice_at, fresh[: int(FRESH_SECONDS / (cost + 0.001))]),
-        Phase.ANY,
-        lambda: log.runs.failing,
-    )
-    return not log.runs.failing
+def is_unsound(log: Log, watch: Watch | None, original: bytes, failed: list[Dice]) -> bool:
+    """`failed` are inputs that earlier versions got wrong."""
+    if watch and _has_a_constant_test(watch, original, failed[:4]):
+        return True
+    return bool(crashes.from_sanitizer(log.solver, failed, log.run_copy))
+
+
+def fresh_inputs(runs: Runs) -> list[Dice]:
+    cost = sum(run.seconds for run in runs.values()) / len(runs) + STARTING
+    indexes = random.Random(len(runs)).sample(range(INPUTS), FRESH)
+    return [dice_at(index) for index in indexes[: int(FRESH_SECONDS / cost)]]

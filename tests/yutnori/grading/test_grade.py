@@ -78,6 +78,7 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
     }
     assert {row["inputs"] for row in rows.values()} == {str(CORE)}
     assert rows["김철수"]["right"] == str(CORE) and 20 < int(rows["crash"]["right"]) < CORE / 2
+    assert "int now = horse[i];" in rows["이영희"]["line"] and "error" in rows["copier"]["line"]
     assert rows["이영희"]["mistake"] == "A finished piece can use up a die."
     assert "a.c, b.py" in rows["two"]["notes"]
     assert "a finished piece" in page("students/이영희.html")
@@ -140,7 +141,11 @@ def test_entry_that_leads_outside_or_is_damaged_stops_no_one(run, tmp_path):
         "ok": "agrees",
         "torn": "not graded",
     }
-    assert "leads out of the zip" in done.err and not list(tmp_path.rglob("evil*"))
+    assert (
+        "../../evil.c" in page("index.html")
+        and "2 names" in done.out
+        and not list(tmp_path.rglob("evil*"))
+    )
 
 
 @pytest.mark.parametrize("limit", ["MOST_ENTRIES", "MOST_BYTES"])
