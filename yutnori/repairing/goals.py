@@ -30,7 +30,7 @@ def _goal(now: dict[Dice, int | None], wanted: dict[Dice, int]) -> Goal:
 def goals(runs: Runs, explanation: Explanation | None) -> list[Goal]:
     now = {dice: run.answer for dice, run in runs.items()}
     fit = tuple(part.made for part in explanation.parts) if explanation else ()
-    found = [_goal(now, {dice: runs.expected(dice) for dice in runs})]
+    wanted = [{dice: runs.expected(dice) for dice in runs}]
     if explanation and (len(fit) > 1 or not explanation.exact):
         # An exact explanation also tells what the program answers where it was not run.
         inputs = [*runs, *suite.load().core * explanation.exact]
@@ -38,8 +38,11 @@ def goals(runs: Runs, explanation: Explanation | None) -> list[Goal]:
         inputs = [dice for dice in fitted if now.setdefault(dice, fitted[dice]) == fitted[dice]]
         for mistake in fit:
             fewer = answers(inputs, rules_for(*without(fit, mistake))).tolist()
-            found.append(_goal(now, dict(zip(inputs, fewer, strict=True))))
-    return [goal for goal in found if goal]
+            wanted.append(dict(zip(inputs, fewer, strict=True)))
+    found = [(goal, each) for each in wanted if (goal := _goal(now, each))]
+    # With each other's first inputs, one run can rule out every goal.
+    firsts = [next(iter(goal)) for goal, _ in found]
+    return [goal | {dice: each[dice] for dice in firsts if dice in each} for goal, each in found]
 
 
 def reached(wanted: Sequence[Goal], run: Callable[[Dice], int | None]) -> tuple[bool, int]:

@@ -36,7 +36,8 @@ def candidates(program: Parsed, clues: Clues) -> list[Edit]:
     for kind, suits in KINDS.items():
         for each in kind(program, clues):
             line = program.data.count(b"\n", 0, each.changes[0].start) + 1
-            distance = clues.places.cost(line) / (4 if each.cost < -1 else 1)
+            distance = min(clues.places.cost(line, suits), clues.places.cost(line) + 2)
+            distance /= 4 if each.cost < -1 else 1
             unsuited = 0 if clues.kinds & suits else UNSUITED
             found.append(each._replace(cost=each.cost + distance + unsuited))
     cheapest: dict[object, Edit] = {}

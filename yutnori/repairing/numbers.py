@@ -22,6 +22,7 @@ from yutnori.repairing.edits import Change, Edit, Form, edit, replaced
 
 # The numbers that follow each other on the board.
 _STEPS = {(number(a), number(b)) for a, b in (*NEXT.items(), *SHORTCUTS.items()) if b != FINISH}
+_STEPS |= {(40, 0), (40, -1)}  # As lists mark the finish.
 _FIXED = {
     "array_declarator",
     "template_argument_list",

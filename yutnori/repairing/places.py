@@ -1,6 +1,6 @@
 """Where the trace says that the faults are. An edit costs more the further it is from there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -25,10 +25,12 @@ class Places:
         ranked = sorted((rank, at) for each in self.located for rank, at in enumerate(each.lines))
         return list(dict.fromkeys(line for _, line in ranked))
 
-    def cost(self, line: int) -> float:
+    def cost(self, line: int, kinds: Collection[str] | None = None) -> float:
+        """Given `kinds`, only mistakes of those kinds count. "" is a fault that has no name."""
         costs = (
             PER_RANK * rank + PER_LINE * abs(line - suspect)
             for each in self.located
+            if kinds is None or (each.fault.mistake.kind if each.fault.mistake else "") in kinds
             for rank, suspect in enumerate(each.lines)
         )
         return min([FAR, *costs])
