@@ -35,6 +35,7 @@ test-windows: .venv/tools
 	$(WINE_PYTEST) -n 2 || $(WINE_PYTEST) --last-failed
 
 .venv/installed: pyproject.toml
+	@echo 'Installing into .venv, which takes about a minute the first time...'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -e '.[test]'
 	touch $@

@@ -7,6 +7,7 @@ six bits for each piece.
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from pickle import UnpicklingError
 from typing import TypeVar, cast
 
 import numba
@@ -33,9 +34,20 @@ _KEYS = [(square, die) for square in CODES for die in FACES]
 
 def compiled(function: F) -> F:
     try:
-        return cast(F, numba.njit(cache=True, nogil=True)(function))
+        kept = numba.njit(cache=True, nogil=True)(function)
     except RuntimeError:  # There is no folder to keep it in.
         return cast(F, numba.njit(nogil=True)(function))
+    load = kept._cache.load_overload
+
+    def load_if_whole(*arguments: object) -> object:
+        try:
+            return load(*arguments)
+        except (EOFError, UnpicklingError):  # A full disk or a power cut tore it.
+            kept._cache.flush()
+            return None
+
+    kept._cache.load_overload = load_if_whole
+    return cast(F, kept)
 
 
 def _bits(squares: frozenset[Square]) -> int:

@@ -36,6 +36,8 @@ def _beside(path: Path) -> Iterator[tuple[Path, Path]]:
     with os_errors_as("cannot-write", path=str(path)):
         if target.is_dir():
             raise OSError(errno.EISDIR, "")
+        if target.exists() and not target.is_file():  # Such as a pipe, which we would replace.
+            raise Problem("not-a-plain-file", path=str(path))
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "")
         draft.touch(exist_ok=False)

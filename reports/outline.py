@@ -196,3 +196,4 @@ def _pairs(findings: Facts, say: Words) -> Iterator[Block]:
     columns = ("solver", "against", "differing", "compared")
     yield Heading(say("heading-pairs"))
     yield Table([say(f"column-{name}") for name in columns], rows, "llrr")
+    yield Paragraph([say("pairs-legend")])

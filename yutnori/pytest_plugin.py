@@ -1,5 +1,8 @@
 """`pytest --yutnori-solver X --yutnori-report r.md`. Without those options this does nothing."""
 
+# Every pytest run in the environment loads this, so it must suit old releases of pytest too.
+from __future__ import annotations
+
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
@@ -7,7 +10,6 @@ from typing import Any
 import pytest
 
 CHECKOUT = Path(__file__).parent.parent
-SHARD = pytest.StashKey[str]()
 EXAMPLES, SEED = 100, 0
 
 
@@ -101,31 +103,41 @@ class _Check:
                 items.append(item)
                 session.ihook.pytest_itemcollected(item=item)
 
-    @pytest.hookimpl(wrapper=True)
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, Any, Any]:
-        report = yield
+    ) -> Generator[None, Any, None]:
+        outcome = yield
         # Not in `user_properties`, which JUnit XML would carry.
-        if call.when == "call" and SHARD in item.stash:
-            report.yutnori_shard = item.stash[SHARD]
-        return report
+        if call.when == "call" and isinstance(item, _Part):
+            outcome.get_result().yutnori_shard = item.shard
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.shards += filter(None, [getattr(report, "yutnori_shard", None)])
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        from yutnori.checking.inputs import Inputs
+        from yutnori.checking.results import Answers
         from yutnori.checking.shards import merge
+        from yutnori.crosscheck import cross_check
+
+        if not (self.paths and self.shards):
+            return
+
+        def run(place: int, inputs: Inputs) -> Answers:
+            return cross_check([self.solvers[place]], inputs, self.options)[1][0]
 
         try:
-            for path in self.paths if self.shards else ():
-                merge(self.options.seed or 0, self.shards).save(path)
+            findings = merge(self.options.seed or 0, self.shards, run)
+            for path in self.paths:
+                findings.save(path)
         except ValueError as problem:
             pytest.exit(str(problem), pytest.ExitCode.USAGE_ERROR)
 
 
 class _Part(pytest.Item):
     task: tuple[_Check, int, str]
+    shard = ""
 
     def runtest(self) -> None:
         from yutnori.checking import shards
@@ -137,7 +149,7 @@ class _Part(pytest.Item):
         findings, (answers,) = cross_check([check.solvers[place]], inputs, check.options)
         if findings.interrupted:
             raise KeyboardInterrupt
-        self.stash[SHARD] = shards.as_text(place, part, findings.solvers[0], answers)
+        self.shard = shards.as_text(place, part, findings.solvers[0], answers)
         if not findings.ok:
             pytest.fail(str(findings), pytrace=False)
 

@@ -25,7 +25,7 @@ def assert_agrees(solver: Named) -> None:
     __tracebackhide__ = True
     settings, forced = hypothesis.settings(), hypothesis.core.global_force_seed
     seed = 0 if settings.derandomize else None
-    if forced is not None:
+    if forced is not None and not settings.derandomize:  # Hypothesis ranks them so too.
         fits = isinstance(forced, int) and abs(forced) < 2**63
         seed = forced if fits else zlib.crc32(str(forced).encode())
     # As in Hypothesis, a run with a given seed does not depend on earlier runs.

@@ -70,6 +70,13 @@ def test_assert_agrees_follows_the_profile_and_the_seed(profile, monkeypatch):
     assert len({*inputs.core, *inputs.wide}) == WHOLE
 
 
+def test_derandomize_outranks_the_seed_as_in_hypothesis(profile, monkeypatch):
+    settings.load_profile("quick")
+    monkeypatch.setattr(hypothesis.core, "global_force_seed", 77)
+    assert_agrees(solve)
+    assert profile[1][0].seed == 0
+
+
 def test_assert_agrees_fails_with_the_report_and_runs_that_input_first_until_it_passes(profile):
     (database, checked), broken = profile, [True]
 

@@ -103,6 +103,10 @@ def _solver(named: Named | CommandLine) -> Solver:
             return replace(found, path=_existing(file))
         if re.fullmatch(r"\w+(\.\w+)*", file):
             path, root = _module(file)
+            if (
+                Path.cwd() in Path(root).parents
+            ):  # As by pytest's `pythonpath`, which a shell lacks.
+                found = replace(found, arguments=(f"{os.path.relpath(path)}:{function}",))
             return replace(found, path=path, search=(root, *_search()))
     path = _existing(text)
     if language := language_of(text):

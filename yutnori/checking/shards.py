@@ -1,7 +1,7 @@
 """The check in parts, one per pytest test, and the parts merged again."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -9,6 +9,7 @@ import msgspec
 
 from oracle.dice import Dice, simplicity
 from reports.findings import Fault, Result
+from reports.outline import SIMPLEST
 from reports.report import Findings
 from yutnori.checking.comparison import compare
 from yutnori.checking.inputs import SHARDS, Inputs
@@ -36,14 +37,20 @@ def as_text(solver: int, part: str, result: Result, answers: Answers) -> str:
     return json.dumps(msgspec.to_builtins(shard))
 
 
-def merge(seed: int, texts: Iterable[str]) -> Findings:
+def merge(seed: int, texts: Iterable[str], run: Callable[[int, Inputs], Answers]) -> Findings:
+    """`run` gives a solver's answers, so that each is shown on the simplest failing inputs."""
     shards = sorted((msgspec.convert(json.loads(t), _Shard) for t in texts), key=lambda s: s.place)
-    results, answers = [], []
-    for _, group in groupby(shards, lambda shard: shard.place[0]):
+    results, answers, places = [], [], []
+    for place, group in groupby(shards, lambda shard: shard.place[0]):
         own = list(group)
         given: Answers = {dice: answer for shard in own for dice, answer in shard.answers}
         results.append(_merged([shard.result for shard in own], len(given)))
         answers.append(given)
+        places.append(place)
+    simplest = [row.dice for row in compare(seed, results, answers).side_by_side[:SIMPLEST]]
+    for place, given in zip(places, answers, strict=True):
+        if given and (lacking := [dice for dice in simplest if dice not in given]):
+            given |= run(place, Inputs(seed, lacking, nothing_else=True))
     return compare(seed, results, answers)
 
 

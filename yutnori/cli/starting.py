@@ -61,10 +61,11 @@ def run(argv: Sequence[str] | None) -> int:
         say = Words(arguments.language(argv))
         with console.forgiving_streams():
             try:
-                given = arguments.parse(argv, say)
-                status: int = import_module(f"yutnori.cli.{given.action}").run(given, say)
-                sys.stdout.flush()
-                return status
+                try:
+                    given = arguments.parse(argv, say)
+                    return int(import_module(f"yutnori.cli.{given.action}").run(given, say))
+                finally:
+                    sys.stdout.flush()  # Also after --help, which exits.
             except Problem as problem:
                 console.warn([problem.message], say)
             except OSError as error:

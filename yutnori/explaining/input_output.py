@@ -155,7 +155,9 @@ def own_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[Solver, list
         run.failure and run.failure.how in ("unreadable", "output") for run in runs.values()
     )
     slow = any(run.passed_a_limit for run in runs.values())
-    suspect = extra or (len(runs.failing) == len(runs) and (_unread(runs) or not slow))
+    # One that never sees the dice may pass a sample by chance.
+    unread = all(run.unread for run in runs.values())
+    suspect = extra or unread or (len(runs.failing) == len(runs) and not slow)
     if not suspect or isinstance(solver, Function) or solver.batch:
         return None
     ours = _with_our_files(solver)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
@@ -27,6 +27,7 @@ from yutnori.grading import archives, kept, records, students, submissions
 from yutnori.grading.records import SHEET, digest
 from yutnori.grading.students import Submission
 from yutnori.running.pool import Pool
+from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Source
 
@@ -67,6 +68,7 @@ class _Grader:
     def __post_init__(self) -> None:
         described = repr((self.common, self.options.budget, self.inputs.nothing_else))
         self._setting = hashlib.sha256(described.encode()).hexdigest()
+        self._toolchains: dict[str, str] = {}  # By language.
         self.checked: list[str] = []  # The students whose results were not kept.
         self._checking: dict[Path, Lock] = {}
 
@@ -94,12 +96,20 @@ class _Grader:
             files.write_text(self.into / page, classes.student_page(grade, findings, self.say))
         return grade
 
+    def _toolchain(self, solver: Source) -> str:
+        if solver.language.name not in self._toolchains:
+            with suppress(Problem, Cancelled), closing(Runner(solver)) as runner:
+                self._toolchains[solver.language.name] = runner.toolchain(
+                    self.pool.interrupted.is_set
+                )
+        return self._toolchains.get(solver.language.name, "")
+
     def _checked(self, student: str, given: Source) -> tuple[Facts, int]:
         solver = naming.with_options(given, self.options)
         assert isinstance(solver, Source)
         path = kept.path_for(self.into / KEPT, solver, self._setting)
         with self._checking.setdefault(path, Lock()):
-            if found := kept.load(path):
+            if found := kept.load(path, self._toolchain(solver)):
                 return found
             self.checked.append(student)
             budget = Budget(self.options.budget, self.pool.interrupted)
@@ -115,7 +125,7 @@ class _Grader:
             )
             findings = compare(self.inputs.seed, [result], [examined.answers])
             if not (result.problem or self.pool.interrupted.is_set()):
-                kept.save(path, findings, right)
+                kept.save(path, findings, right, self._toolchain(solver))
             elif not (log and log.runs.keys() >= set(self.common)):
                 # A count of right answers that was cut short must not pass for a grade.
                 problem = result.problem or message("not-finished")

@@ -20,16 +20,27 @@ def path_for(folder: Path, solver: Source, setting: str) -> Path:
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
-def load(path: Path) -> tuple[Facts, int] | None:
-    """The findings and the number of right answers. What is damaged is checked again."""
+def load(path: Path, toolchain: str) -> tuple[Facts, int] | None:
+    """The findings and the number of right answers. None if it must be checked again.
+
+    That is where it is damaged, or is another compiler's. The first results named no compiler, and
+    could blame a student for a broken one.
+    """
     with suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads(path.read_bytes())
         if record["kept"] == FORMAT and type(record["right"]) is int:
-            return stored.load(path), record["right"]
+            findings = stored.load(path)
+            blamed = findings.solvers[0].verdict == "compile-error"
+            if record.get("toolchain", None if blamed else toolchain) == toolchain:
+                return findings, record["right"]
     return None
 
 
-def save(path: Path, findings: Facts, right: int) -> None:
-    """As a JSON report with two more fields."""
-    record = json.loads(stored.dumps(findings)) | {"kept": FORMAT, "right": right}
+def save(path: Path, findings: Facts, right: int, toolchain: str) -> None:
+    """As a JSON report with three more fields."""
+    record = json.loads(stored.dumps(findings)) | {
+        "kept": FORMAT,
+        "right": right,
+        "toolchain": toolchain,
+    }
     files.write_text(path, json.dumps(record))

@@ -21,6 +21,13 @@ _JUDGE = "-lm -DONLINE_JUDGE -DBOJ"
 # macOS cannot link statically.
 _FLAGS = f"-O2 -Wall {_JUDGE}" + ("" if sys.platform == "darwin" else " -static")
 _SANITIZED = f"-g -O0 -w -fsanitize=address,undefined {_JUDGE}"
+_ONCE_WARNINGS = (
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "return-mismatch",
+)
 _PAUSE = r"""(?:\bstd\s*::\s*)?\bsystem\s*\(\s*"(?i:pause|cls)(?:\s*>\s*(?i:nul+))?"\s*\)"""
 
 
@@ -75,8 +82,10 @@ C = Language(
         "windows": "MinGW-w64 (winget install BrechtSanders.WinLibs.POSIX.UCRT)",
     },
     version="gcc --version",
+    trivial="#include <stdio.h>\nint main(void) { return 0; }\n",
     build=f"gcc {{source}} -o {{out}}/program -std=gnu11 {_FLAGS}",
-    gcc_flags=(),
+    # The judge's GCC only warns of these. GCC 14 and clang 16 refuse them.
+    gcc_flags=tuple(f"-Wno-{each}" for each in _ONCE_WARNINGS),
     # On the judge it does nothing. On Windows it would print, and wait for a key.
     prepared=lambda source: re.sub(_PAUSE, "(0)", source),
     neighbours=referred_to(r'^[ \t]*#[ \t]*include\s*"([^"\n]+)"'),
@@ -111,6 +120,7 @@ CPP = replace(
     name="C++",
     suffixes=(".cpp", ".cc", ".cxx", ".c++"),
     version="g++ --version",
+    trivial="#include <cstdio>\nint main() {}\n",
     build=f"g++ {{source}} -o {{out}}/program -std=gnu++17 {_FLAGS}",
     # Searched last, so only a compiler with no <bits/stdc++.h> of its own, as on a Mac, gets ours.
     gcc_flags=("-idirafter", str(Path(__file__).with_name("include"))),

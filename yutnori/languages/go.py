@@ -12,6 +12,7 @@ GO = Language(
         "windows": "Go (winget install GoLang.Go)",
     },
     version="go version",
+    trivial="package main\n\nfunc main() {}\n",
     build="go build -o {out}/program {source}",
     reads_input=r"fmt\.F?[sS]can",
     reads_a_file=rf"\b(Open|ReadFile){QUOTED_PATH}",

@@ -35,14 +35,21 @@ def _file_stem(source: str) -> str:
     return _for_the_system(found[1]) if found else "Main"
 
 
-def _main_class(classes: Path, stem: str) -> str | None:
+def _main_class(classes: Path, source: Path) -> str | None:
     """The compiled class that has a `main`: Main if there are several, or else the public one."""
+    # JDK 25 would start any method of that name, and the judge's only this one.
+    code = _NOT_CODE.sub(" ", source.read_text("utf-8"))
+    modifiers = re.findall(r"([\w\s]*)\bvoid\s+main\s*\((?!\s*\))", code)
+    if not any({"public", "static"} <= set(each.split()) for each in modifiers):
+        return None
     names = [
         ".".join(file.relative_to(classes).with_suffix("").parts)
         for file in sorted(classes.rglob("*.class"))
         if b"\x01\x00\x04main" in file.read_bytes()  # The name, as a class file's constant.
     ]
-    preferred = [name for last in ("Main", stem) for name in names if name.split(".")[-1] == last]
+    preferred = [
+        name for last in ("Main", source.stem) for name in names if name.split(".")[-1] == last
+    ]
     return next(iter(preferred + names), None)
 
 
@@ -71,6 +78,7 @@ JAVA = Language(
         "windows": "JDK (winget install Microsoft.OpenJDK.17)",
     },
     version="java -version",
+    trivial="public class Main { public static void main(String[] words) {} }\n",
     build=f"{_QUICK_JAVAC} --release 11",
     run=f"{RUN} -cp {{out}} {{main}}",
     lenient_build=(_QUICK_JAVAC, message("java-too-new")),

@@ -1,8 +1,20 @@
 """JavaScript, on Node."""
 
+import re
+import sys
+
 from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Limits, referred_to
 
 _BUILD = "node --check {source}"
+
+
+def _as_on_linux(source: str) -> str:
+    """The judge's system. Windows has no /dev/stdin, but `readFileSync` takes its number too."""
+    source = re.sub(r"\bprocess\.platform\b", '"linux"', source)
+    if sys.platform == "win32" and "readFileSync" in source:
+        return re.sub(r"""(["'`])/dev/stdin\1""", "0", source)
+    return source
+
 
 JAVASCRIPT = Language(
     name="JavaScript",
@@ -15,6 +27,7 @@ JAVASCRIPT = Language(
     },
     version="node --version",
     build=_BUILD,
+    prepared=_as_on_linux,
     run="node --stack-size=65536 --max-old-space-size={memory} {source}",
     released=((_BUILD, "node --max-old-space-size={memory} {source}", OTHER),),
     neighbours=referred_to(

@@ -15,6 +15,7 @@ KOTLIN = Language(
         "windows": "Kotlin (scoop install kotlin)",
     },
     version="kotlinc -version",
+    trivial="fun main() {}\n",
     build=_BUILD,
     run=f"{RUN} -jar {{out}}/program.jar",
     released=((_BUILD, f"{RELEASED_RUN} -jar {{out}}/program.jar", JVM),),

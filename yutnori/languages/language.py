@@ -85,12 +85,13 @@ class Language:
     # Building
     version: str
     build: str
+    trivial: str = ""  # A program that any working compiler builds.
     run: str = "{out}/program"
     gcc_flags: tuple[str, ...] | None = None  # For a build by GCC, those that change no answer.
     lenient_build: tuple[str, Message] | None = None  # For what the judge would refuse.
     prepared: Callable[[str], str] = str
     stem: Callable[[str], str] = lambda _: "submitted"  # Compilers refuse some file names.
-    main: Callable[[Path, str], str | None] = lambda _, __: ""
+    main: Callable[[Path, Path], str | None] = lambda _, __: ""
     # A checkpoint's key hashes `build`, `run` and the limits. After changing one, list it here.
     released: tuple[tuple[str, str, Limits], ...] = ()
     warm: tuple[str, str] | None = None  # A JVM's command, and the class path to give its host.

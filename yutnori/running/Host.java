@@ -26,9 +26,12 @@ public class Host {
         for (String line; (line = requests.readLine()) != null; ) {
             String[] parts = line.split("\t", -1);
             ByteArrayOutputStream printed = new ByteArrayOutputStream();
-            System.setIn(new ByteArrayInputStream((parts[0] + "\n").getBytes()));
-            System.setOut(new PrintStream(printed));
-            System.setErr(new PrintStream(new ByteArrayOutputStream()));
+            // As a JVM makes them: a closed input cannot be read, and output waits for a flush.
+            byte[] dice = (parts[0] + "\n").getBytes();
+            System.setIn(new BufferedInputStream(new ByteArrayInputStream(dice)));
+            System.setOut(new PrintStream(new BufferedOutputStream(printed), true));
+            ByteArrayOutputStream errors = new ByteArrayOutputStream();
+            System.setErr(new PrintStream(errors));
             System.setProperty("YUTNORI_EDITS", parts[1]);
             long started = clock.getCurrentThreadCpuTime();
             String reply = "?";
@@ -38,7 +41,9 @@ public class Host {
                 main.setAccessible(true);
                 main.invoke(null, (Object) new String[0]);
                 boolean alone = clock.getThreadCount() - clock.getDaemonThreadCount() == 1;
-                if (alone && printed.size() < 99) reply = printed.toString().replaceAll("\\s", " ");
+                // Writing to a real standard error takes far longer.
+                boolean quiet = printed.size() < 99 && errors.size() < 9999;
+                if (alone && quiet) reply = printed.toString().replaceAll("\\s", " ");
             } catch (Throwable thrown) {
                 // A fresh process will show it.
             }

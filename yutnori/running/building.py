@@ -3,9 +3,9 @@
 import hashlib
 import os
 import pickle
-import re
 import shutil
 import sys
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -23,12 +23,6 @@ from yutnori.running.workspace import Workspace, map_paths
 
 BUILD_LIMITS = Limits(120.0, 4096)
 VERSION_LIMITS = Limits(20.0, 4096)
-# A compiler that says one of these has found no fault in the source.
-_MACHINE_FAULT = re.compile(
-    r"(?m)^.*(No space left on device|Disk quota exceeded|ld: cannot find -l|cannot execute .cc1"
-    r"|linker `cc` not found|Unable to locate a Java Runtime|rustup could not choose"
-    r"|build cache is required|Too many open files|xcrun: error|error: CreateProcess:).*"
-)
 
 
 @dataclass
@@ -56,7 +50,12 @@ class Build:
 
 def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
     if isinstance(solver, Source):
-        return _source(solver, workspace, stop)
+        try:
+            return _source(solver, workspace, stop)
+        except Unbuildable as refusal:
+            if refusal.why == "errors" and not (solver.order or solver.sanitized):
+                _ensure_the_compiler_works(solver, stop)
+            raise
     workspace.copy_in(solver.files)
     made = (
         _function(solver, workspace)
@@ -64,6 +63,16 @@ def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
         else _command(solver, workspace)
     )
     return replace(made, renames=((str(workspace.copies), ""),))
+
+
+def _ensure_the_compiler_works(solver: Source, stop: Stop) -> None:
+    trivial = replace(solver, files={solver.path: solver.language.trivial.encode()})
+    with closing(Workspace()) as workspace:
+        try:
+            _source(trivial, workspace, stop)
+        except Unbuildable as refusal:
+            detail = " ".join(refusal.output.split())[:300]
+            raise Problem("compiler-broken", detail=detail) from None
 
 
 def _command(solver: Command, workspace: Workspace) -> Build:
@@ -163,11 +172,9 @@ def compiled(solver: Source, template: str, workspace: Workspace, stop: Stop) ->
         argv += [*language.gcc_flags, *system.LINK_FLAGS]
     output = tool(argv, source.parent, workspace, stop)
     said = made.restore(output.stdout)
-    if output.status and (fault := _MACHINE_FAULT.search(said)):
-        raise Problem("compiler-broken", detail=fault[0].strip())
     if output.status or output.breach:
         raise Unbuildable("errors" if output.breach in (None, "output") else "limit", said)
-    if (main := language.main(out, source.stem)) is None:
+    if (main := language.main(out, source)) is None:
         raise Unbuildable("no-main")
     argv = fill(language.run, solver, source=source, out=out, main=main)
     return replace(made, argv=tuple(argv), folder=out, main=main)

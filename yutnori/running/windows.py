@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from ctypes import wintypes
@@ -168,12 +169,15 @@ class Child:
         _kernel.K32GetProcessMemoryInfo(self._handle, ctypes.byref(memory), memory.size)
         return status, self.cpu_seconds(()), memory.peak_working_set
 
-    def cpu_seconds(self, family: "Sequence[psutil.Process]") -> float:
+    def _account(self) -> "ctypes.Array[ctypes.c_int64]":
         account = (ctypes.c_int64 * 6)()  # It begins with the job's user time and kernel time.
         _kernel.QueryInformationJobObject(
             self._job, _BASIC_ACCOUNTING_INFORMATION, account, ctypes.sizeof(account), None
         )
-        seconds: float = (account[0] + account[1]) / 1e7
+        return account
+
+    def cpu_seconds(self, family: "Sequence[psutil.Process]") -> float:
+        seconds: float = sum(self._account()[:2]) / 1e7
         # Wine keeps no such account, and gives our own times for any process but not for a thread.
         for member in () if seconds else family:
             with suppress(Exception):
@@ -191,7 +195,12 @@ class Child:
     def kill(self) -> None:
         if not self._closed:
             _kernel.TerminateJobObject(self._job, 1)
-            self._popen.wait()  # Until then, its files cannot be deleted.
+            # Until all its processes are gone, their files cannot be deleted.
+            self._popen.wait()
+            for _ in range(200):
+                if not self._account()[5] & 0xFFFFFFFF:  # Those that are still active.
+                    break
+                time.sleep(0.01)
             self._release()
 
     def _read(self, which: int, stream: IO[bytes]) -> None:

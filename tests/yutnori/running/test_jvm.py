@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from oracle import suite
+from oracle.dice import index_of
 from tests.helpers import result_of, slipped
 from yutnori.running import jvm, programs, runner
 
@@ -36,12 +37,30 @@ def test_findings_are_those_of_fresh_processes(edit, shared, monkeypatch):
 
 
 def test_pass_that_a_fresh_process_would_fail_is_caught_by_the_sample(monkeypatch):
-    # Only its host gives it a stream of this class.
+    # Only its host sets this property.
     odd = (
         PRINT,
-        "System.out.println(System.in instanceof ByteArrayInputStream || dice[0] > 4 ? best : 0);",
+        'System.out.println(System.getProperty("YUTNORI_EDITS") != null'
+        " || dice[0] > 4 ? best : 0);",
     )
     monkeypatch.setattr(jvm, "SAMPLED", 3)
     inputs = sorted(suite.load().core[:24], reverse=True)
     result = result_of(slipped("Main.java", odd), cases=inputs, only_cases=True, jobs=1)
     assert {each.dice for each in result.discrepancies} == {dice for dice in inputs if dice[0] < 5}
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        'for (char c : ("" + best).toCharArray()) System.out.write(c);',
+        "in.close(); System.in.read();" + PRINT,
+        "for (int i = 0; i < 9000000; i++) System.err.println(i);" + PRINT,
+    ],
+    ids=["unflushed", "closed", "flood"],
+)
+def test_what_only_a_fresh_process_would_fail_does_not_pass(late):
+    inputs = [dice for dice in suite.load().core if index_of(dice) % jvm.SAMPLED][:6]
+    when = " && ".join(f"dice[{i}] == {die}" for i, die in enumerate(inputs[-1]))
+    source = slipped("Main.java", (PRINT, f"if ({when}) {{ {late} }} else {PRINT}"))
+    result = result_of(source, cases=inputs, only_cases=True, jobs=1, time_limit=2)
+    assert [each.dice for each in result.discrepancies] == inputs[-1:]

@@ -7,8 +7,8 @@ class YutnoriWatch {
 
     static {
         java.lang.String folder = java.lang.System.getenv("TMPDIR");
-        try (java.io.InputStream file = new java.io.FileInputStream(folder + "/order")) {
-            order = file.readAllBytes();
+        try {
+            order = java.nio.file.Files.readAllBytes(java.nio.file.Paths.get(folder, "order"));
         } catch (java.io.IOException error) {
             throw new java.lang.Error(error);
         }

@@ -1,0 +1,106 @@
+"""A verdict is about the program, whatever compiler and system the machine has."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import (
+    REPORT,
+    ids,
+    needs,
+    on_sample,
+    posix_only,
+    result_of,
+    saved,
+    slipped,
+    write,
+)
+from tests.students import slips
+from yutnori.languages import javascript
+
+pytestmark = [pytest.mark.usefixtures("here"), posix_only]
+C = 'int main(void) { puts("190"); return 0; }'
+
+
+@pytest.fixture
+def wrapped(tmp_path, monkeypatch):
+    """Puts a script in a tool's place. In it, $REAL is the tool."""
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{(usual := os.environ['PATH'])}")
+
+    def wrapped(tool, script):
+        needs(tool)
+        real = shutil.which(tool, path=usual)
+        write(tmp_path / "bin" / tool, f"#!/bin/sh\nREAL={real}\n{script}\n").chmod(0o755)
+
+    return wrapped
+
+
+def test_broken_compiler_is_no_verdict_and_another_one_checks_again(run, wrapped):
+    write("class/kim.c", C)
+    grade = "grade", "class", "--into", "out", "--dice", "1234123412", "--output", "r.json"
+    wrapped("gcc", "echo 'xcode-select: note: No developer tools were found'; exit 1")
+    done = run(*grade)
+    assert (done.status, saved()[0]["verdict"]) == (2, None) and "xcode-select" in done.err
+    wrapped("gcc", 'exec $REAL "$@"')
+    assert run(*grade).status == 0 and "Checked again" not in run(*grade).out
+    wrapped("gcc", '[ "$1" = --version ] && echo newer || exec $REAL "$@"')
+    assert "Checked again: kim" in run(*grade).out
+
+
+def test_implicit_declaration_builds_where_the_compiler_would_refuse_it(wrapped):
+    wrapped("gcc", 'exec $REAL -Werror=implicit-function-declaration "$@"')
+    assert on_sample("a.c", C).ok
+
+
+def test_compiler_with_no_release_option_builds(wrapped):
+    wrapped("javac", 'case "$*" in *--release*) echo invalid flag; exit 2;; esac; exec $REAL "$@"')
+    result = on_sample("Main.java", slipped("Main.java").read_text())
+    assert (result.verdict, result.notes) == ("agrees", ())
+
+
+@pytest.mark.parametrize("main", ["static void main(String[] a)", "public static void main()"])
+def test_main_that_the_judge_would_not_start_is_refused(main):
+    needs("javac")
+    result = on_sample("Main.java", f"class Main {{ {main} {{ System.out.println(190); }} }}")
+    assert result.cause.id == "java-no-main"
+
+
+def test_node_reads_its_input_as_on_the_judge(monkeypatch):
+    needs("node")
+    path = 'process.platform === "linux" ? "/dev/stdin" : "input.txt"'
+    source = f'console.log(require("fs").readFileSync({path}).length + 170)'
+    with monkeypatch.context() as patched:
+        patched.setattr(sys, "platform", "win32")
+        source = javascript.JAVASCRIPT.prepared(source)
+    assert "/dev" not in source and "platform" not in source and on_sample("a.js", source).ok
+
+
+def test_program_that_passes_a_sample_without_the_dice_has_its_rules_explained():
+    ones = "int dice[10],", "int dice[10] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1},"
+    result = result_of(slipped("table.c", slips.FREOPEN, slips.FINISHED, ones))
+    assert (result.cause.id, ids(result)) == ("reads-a-file", {"pass-finished"})
+
+
+def test_report_does_not_replace_a_pipe(run):
+    os.mkfifo("r.md")
+    assert run("report", REPORT, "--output", "r.md").status == 2 and Path("r.md").is_fifo()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no full device")
+def test_help_that_cannot_be_written_is_an_error():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([sys.executable, "-m", "yutnori", "--help"], stdout=full)
+    assert done.returncode == 2
+
+
+def test_torn_cache_of_compiled_code_is_made_anew(tmp_path):
+    write("a.py", "from oracle.compiled import compiled\n@compiled\ndef f(): return 7\nprint(f())")
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    for _ in range(2):
+        assert subprocess.check_output([sys.executable, "a.py"], env=env) == b"7\n"
+        (index,) = (tmp_path / "cache").rglob("*.nbi")
+        index.write_bytes(index.read_bytes()[:40])
