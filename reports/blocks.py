@@ -1,9 +1,10 @@
 """The few kinds of block that a report is made of. They hold plain text; each format escapes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from oracle.rules import Play
+from reports.findings import Line
 from reports.words import Words, visible
 
 LISTED = 8  # Longer lists are cut; JSON keeps them whole.
@@ -18,7 +19,7 @@ class Heading:
 
 
 class Cell(str):
-    """Text that a page may link, colour as "good" or "bad", or let wrap. Others see only text."""
+    """Text that a page may link, colour as "good" or "bad", stress as a "rule", or let wrap."""
 
     link: str
     tone: str
@@ -47,6 +48,23 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """A whole source file with some lines marked. Only a page shows it."""
+
+    name: str
+    text: str
+    marked: Collection[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff(Code):
+    """A patch, which a page colours and lets the reader copy."""
+
+    shown: Sequence[Line]
+    patched: str  # The whole file, if it is known.
+
+
+@dataclass(frozen=True)
 class Table:
     header: Sequence[str]  # Empty for a list of labelled facts.
     rows: Sequence[Sequence[str]]
@@ -64,6 +82,7 @@ class Shown:
     title: str
     play: Play
     marked: int | None = None
+    lines: Sequence[Line] = ()  # The source to show at that move.
 
 
 @dataclass(frozen=True)
@@ -74,6 +93,7 @@ class Plays(Table):
 
 
 Block = Heading | Paragraph | Code | Table
+PageBlock = Block | Listing
 
 
 def the_rest(count: int, say: Words, listed: int = LISTED) -> Iterator[Block]:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from reports import names, page
-from reports.blocks import Block, Cell, Heading, Paragraph, Table
+from reports.blocks import Block, Cell, Heading, PageBlock, Paragraph, Table
 from reports.findings import Facts, Result
-from reports.outline import outline, verdict
+from reports.outline import for_a_page, verdict
 from reports.words import Message, Words, message, visible
 
 COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file", "line")
@@ -131,24 +131,18 @@ def index_page(
     blocks += [Heading(say("heading-students")), table(grades, say)]
     if left_out:
         blocks += [Heading(say("heading-left-out")), Paragraph(list(map(visible, left_out)))]
-    return page.render(blocks, say)
+    return page.render(blocks, say, say("heading-students"))
 
 
 def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
     judged = verdict(grade.verdict, say)
-    blocks: list[Block] = [Heading(visible(grade.student), judged.upper(), judged.tone)]
-    if findings and grade.verdict:
-        blocks.append(
-            Paragraph(
-                [
-                    say("right-of", right=grade.right, inputs=grade.inputs),
-                    *map(say.of, grade.guesses),
-                ]
-            )
-        )
-    blocks += (
-        outline(findings, say)
-        if findings
-        else [Paragraph(list(map(say.of, grade.notes)) or [say("nothing-handed-in")])]
-    )
-    return page.render(blocks, say)
+    blocks: list[PageBlock] = [Heading(visible(grade.student), judged.upper(), judged.tone)]
+    if not findings:
+        blocks.append(Paragraph(list(map(say.of, grade.notes)) or [say("nothing-handed-in")]))
+        return page.render(blocks, say, grade.student)
+    if grade.verdict:
+        lines = [say("right-of", right=grade.right, inputs=grade.inputs)]
+        if (runs := findings.solvers[0].runs) > grade.inputs:
+            lines.append(say("other-counts", runs=runs, more=runs - grade.inputs))
+        blocks.append(Paragraph([*lines, *map(say.of, grade.guesses)]))
+    return page.render([*blocks, *for_a_page(findings, say)], say, grade.student)

@@ -7,7 +7,7 @@ from oracle.mistakes import Mistake
 from oracle.replay import replay
 from oracle.rules import Move
 from reports import names, plays
-from reports.blocks import Block, Code, Paragraph
+from reports.blocks import Block, Code, Paragraph, Shown
 from reports.findings import Departure, Line
 from reports.words import Message, Words, message
 
@@ -54,4 +54,4 @@ def shown(found: Departure, named: bool, say: Words) -> Iterator[Block]:
     )
     if found.shown:
         yield source(found.shown)
-    yield plays.marked(found.play, turn, say(f"play-{found.kind}"), say)
+    yield plays.alone(Shown(say(f"play-{found.kind}"), found.play, turn, found.shown), say)

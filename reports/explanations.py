@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from oracle.dice import INPUTS, Dice, spell
 from oracle.mistakes import Mistake
 from reports import names, plays
-from reports.blocks import Block, Cell, Code, Heading, Paragraph, Table
+from reports.blocks import Block, Cell, Diff, Heading, Paragraph, Table
 from reports.findings import Explanation, Lead, Part, Patch, Result
 from reports.words import Words, visible
 
@@ -14,6 +14,15 @@ SCENES = 3
 
 def summary(part: Part, say: Words) -> str:
     return names.sentence(say.of(names.mistake(part.made)))
+
+
+def headlines(result: Result, say: Words) -> list[str]:
+    told = result.explanation
+    if not told or result.patch:  # A patch's heading names them.
+        return []
+    if told.exact:
+        return [summary(part, say) for part in told.parts]
+    return [names.sentence(say("perhaps", mistake=names.mistake(part.made))) for part in told.parts]
 
 
 def _alike(part: Part, say: Words) -> list[str]:
@@ -65,7 +74,7 @@ def patch(result: Result, found: Patch, say: Words) -> Iterator[Block]:
             rows.append("   ...")
         rows.append(f"{line.number or '':>3} {line.sign} {line.text.expandtabs(4)}".rstrip())
         last = line.number or last
-    yield Code("\n".join(rows), margin="")
+    yield Diff("\n".join(rows), margin="", shown=found.shown, patched=found.text)
     if found.saved is None:
         yield Paragraph([say("patch-agrees", count=found.inputs)])
     else:

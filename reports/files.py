@@ -11,14 +11,16 @@ from pathlib import Path
 
 from reports import markdown, stored
 from reports.findings import Facts
-from reports.outline import outline
+from reports.outline import for_a_page, outline
 from reports.words import Problem, Words, os_errors_as
 
 
 def _html(findings: Facts, say: Words) -> str:
     from reports import page  # Only this format needs Jinja.
 
-    return page.render(outline(findings, say), say)
+    return page.render(
+        for_a_page(findings, say), say, ", ".join(each.name for each in findings.solvers[:3])
+    )
 
 
 FORMATS: dict[str, Callable[[Facts, Words], str]] = {

@@ -118,6 +118,7 @@ class Trace:
     inputs: int
     plays: int
     departures: tuple[Departure, ...] = ()
+    source: str = ""  # The file that their lines are in.
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ class Patch:
     inputs: int  # On how many the patched text agreed.
     shown: tuple[Line, ...] = ()
     saved: str | None = None
+    text: str = ""  # The whole patched file.
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from oracle.dice import INPUTS, beginning_with, spell
 from reports import departures, explanations, plays
-from reports.blocks import LISTED, Block, Cell, Code, Heading, Paragraph, Table, the_rest
+from reports.blocks import (
+    LISTED,
+    Block,
+    Cell,
+    Code,
+    Heading,
+    Listing,
+    PageBlock,
+    Paragraph,
+    Table,
+    the_rest,
+)
 from reports.commands import command
 from reports.findings import Discrepancy, Facts, Result
 from reports.words import Words, visible
@@ -24,6 +35,8 @@ def outline(findings: Facts, say: Words) -> Iterator[Block]:
             yield from explanations.patch(result, result.patch, say)
         if not several or _has_more_to_say(result):
             yield from _solver(result, f"solver-{place}", findings, say)
+        if several:
+            yield from _to_fix(result, findings, say)
     if any(result.patch for result in findings.solvers):
         return
     yield from _failing_inputs(findings, say)
@@ -37,9 +50,33 @@ def outline(findings: Facts, say: Words) -> Iterator[Block]:
         yield _verdicts(findings, say)
     if any(result.verdict == "agrees" for result in findings.solvers):
         yield Paragraph([say("not-a-proof", inputs=INPUTS)])
-    for result in findings.solvers:
-        if result.patchable and result.discrepancies and result.arguments:
-            yield Code(command("fix", result.arguments, findings.shell), say("to-fix"))
+    if not several:
+        yield from _to_fix(findings.solvers[0], findings, say)
+
+
+def for_a_page(findings: Facts, say: Words) -> Iterator[PageBlock]:
+    """With each solver's wrong rules as its headline, and its source after its plays."""
+    results = {f"solver-{place}": each for place, each in enumerate(findings.solvers, 1)}
+    listing = None
+    for block in outline(findings, say):
+        if isinstance(block, Heading) and listing:
+            yield listing
+            listing = None
+        yield block
+        if isinstance(block, Heading) and (result := results.get(block.anchor)):
+            if rules := explanations.headlines(result, say):
+                yield Paragraph([Cell(each, tone="rule") for each in rules])
+            if result.trace and result.trace.source:
+                lines = {
+                    line.number or 0 for each in result.trace.departures for line in each.shown
+                }
+                listing = Listing(result.name, result.trace.source, lines)
+    yield from filter(None, [listing])
+
+
+def _to_fix(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
+    if result.patchable and result.discrepancies and result.arguments:
+        yield Code(command("fix", result.arguments, findings.shell), say("to-fix"))
 
 
 def _has_more_to_say(result: Result) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 import jinja2
 
 from oracle import board
-from reports import drawing, names
-from reports.blocks import Block
-from reports.words import Words
+from reports import code, drawing, names
+from reports.blocks import PageBlock
+from reports.words import Words, visible
 
 
 @cache
@@ -21,9 +21,11 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals.update(board=board, drawing=drawing, names=names)
+    environment.globals.update(board=board, code=code, drawing=drawing, names=names)
     return environment.get_template("page.html")
 
 
-def render(blocks: Iterable[Block], say: Words) -> str:
-    return _template().render(blocks=[(type(block).__name__, block) for block in blocks], say=say)
+def render(blocks: Iterable[PageBlock], say: Words, subject: str) -> str:
+    """`subject` begins the title."""
+    named = [(type(block).__name__, block) for block in blocks]
+    return _template().render(blocks=named, say=say, subject=visible(subject))

@@ -45,8 +45,8 @@ def side_by_side(right: Play, scene: Scene | None, say: Words) -> Plays:
     return _table(shown, say)
 
 
-def marked(play: Play, move: int, title: str, say: Words) -> Plays:
-    return _table([Shown(title, play, move)], say)
+def alone(shown: Shown, say: Words) -> Plays:
+    return _table([shown], say)
 
 
 def _table(shown: list[Shown], say: Words) -> Plays:

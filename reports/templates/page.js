@@ -16,7 +16,6 @@ function draw(figure, turn) {
   });
 }
 
-let lastUsed = null;
 const steppers = [...document.querySelectorAll(".plays")].map((section) => {
   const rows = section.querySelectorAll("tbody tr");
   let turn = 0;
@@ -25,6 +24,8 @@ const steppers = [...document.querySelectorAll(".plays")].map((section) => {
     section.querySelector("output").textContent = `${turn} / ${rows.length}`;
     rows.forEach((row, i) => row.classList.toggle("current", i + 1 === turn));
     section.querySelectorAll("figure").forEach((figure) => draw(figure, turn));
+    const lines = section.querySelector(".beside");
+    if (lines) lines.hidden = !section.querySelector(".marked");
   }
   const step = (by) => show(turn + by);
   const jump = section.querySelector(".jump");
@@ -34,7 +35,6 @@ const steppers = [...document.querySelectorAll(".plays")].map((section) => {
     show(Number(jump.value));
     section.querySelector(".marked").scrollIntoView({ block: "nearest" });
   });
-  for (const use of ["click", "focusin"]) section.addEventListener(use, () => (lastUsed = section));
 
   // Paper has no buttons, so it gets the move that matters, or else the last.
   let onScreen = null;
@@ -56,16 +56,31 @@ const steppers = [...document.querySelectorAll(".plays")].map((section) => {
   return { section, step };
 });
 
-// The arrow keys move the play last used, or before that the one most in view. A table that has
-// the focus keeps them, to scroll.
+// The arrow keys move the play that has the focus while it is in view, or else the one most in view.
+// Any other table that has the focus keeps them, to scroll.
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!by || !steppers.length || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (event.target.closest?.(".scroll")) return;
+  if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target.closest?.(".scroll") && !event.target.closest(".plays")) return;
   const rank = ({ section }) => {
     const box = section.getBoundingClientRect();
-    return section === lastUsed ? Infinity : Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
+    const seen = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
+    return seen > 0 && section.contains(document.activeElement) ? Infinity : seen;
   };
-  steppers.reduce((best, each) => (rank(each) > rank(best) ? each : best)).step(by);
+  const best = steppers.reduce((best, each) => (rank(each) > rank(best) ? each : best), steppers[0]);
+  if (!best || rank(best) <= 0) return;
+  best.step(by);
   event.preventDefault();
 });
+
+for (const buttons of document.querySelectorAll(".copying")) {
+  const status = buttons.querySelector("[role=status]");
+  buttons.hidden = !navigator.clipboard;
+  for (const button of buttons.querySelectorAll("button")) {
+    button.onclick = () =>
+      navigator.clipboard.writeText(JSON.parse(button.dataset.text)).then(
+        () => (status.textContent = status.dataset.done),
+        () => (status.textContent = status.dataset.failed),
+      );
+  }
+}

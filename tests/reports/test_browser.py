@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from reports import files, stored
+from reports.findings import Departure, Line, Patch, Trace
 from reports.words import Words
 from tests.helpers import REPORT, ROOT, needs
 
@@ -86,16 +87,70 @@ def test_readme_picture_has_the_size_of_todays_boards(browser, tmp_path):
     assert sizes[0] == pytest.approx(sizes[1], rel=0.05)  # Fonts differ between machines.
 
 
-def test_keys_belong_to_the_play_last_used_or_to_a_table_with_the_focus(browser, tmp_path):
-    page, _ = opened(browser, tmp_path, findings=crowd(3), viewport={"width": 1000, "height": 900})
+def test_keys_move_the_play_with_the_focus_or_else_the_one_in_view(browser, tmp_path):
+    page, _ = opened(browser, tmp_path, findings=crowd(2), viewport={"width": 1000, "height": 900})
     plays = page.locator(".plays")
-    plays.nth(1).locator(".forward").click()
+
+    def after_a_key():
+        page.keyboard.press("ArrowRight")
+        return [text.split()[0] for text in plays.locator("output").all_inner_texts()]
+
+    plays.nth(1).locator("tbody tr").first.click()
+    assert after_a_key() == ["0", "1"]
+    assert plays.nth(1).evaluate("each => getComputedStyle(each).outlineStyle") == "solid"
     plays.nth(0).evaluate("section => section.scrollIntoView()")
-    page.keyboard.press("ArrowRight")
-    assert plays.locator("output").all_inner_texts() == ["0 / 10", "2 / 10", "0 / 10"]
+    assert after_a_key() == ["1", "1"]
     page.locator(".scroll").first.focus()
-    page.keyboard.press("ArrowRight")
-    assert plays.locator("output").all_inner_texts() == ["0 / 10", "2 / 10", "0 / 10"]
+    assert after_a_key() == ["1", "1"]
+
+
+MARKUP = 'int a; // </code><img src=x onerror="alert(1)"> & <script>'
+
+
+def with_source(**more):
+    findings = stored.load(REPORT)
+    result, line = findings.solvers[0], Line(2, " ", MARKUP)
+    scene = result.explanation.parts[0].scene
+    departure = Departure("illegal", scene.dice, scene.mistaken[:6], 2, "pass-finished", (line,))
+    trace = Trace(1, 9, (departure,), f"int b;\n{MARKUP}\n")
+    result = replace(result, trace=trace, **more)
+    return replace(findings, solvers=(result,), side_by_side=(), pairs=())
+
+
+def test_source_stays_text_and_its_line_shows_at_the_move_that_departs(browser, tmp_path):
+    page, events = opened(browser, tmp_path, findings=with_source())
+    assert page.locator(".rule").inner_text() == "A finished piece can use up a die."
+    assert page.locator("details .traced").inner_text() == MARKUP
+    assert page.locator("details .keyword").first.inner_text() == "int"
+    assert not page.locator(".beside").is_visible()
+    page.locator(".jump").click()
+    assert page.locator(".beside").inner_text().strip() == MARKUP
+    assert events == [page.url] and page.title().startswith(with_source().solvers[0].name)
+
+
+def test_patch_marks_its_token_and_copies_without_signs_on_a_phone(browser, tmp_path):
+    old, new = (f"    int score[] = {{{'2, ' * 40}{n}}}; // <b>'" for n in (18, 19))
+    patch = Patch("", (1,), 9, (Line(1, "-", old), Line(None, "+", new)), text=f"{new}\r\nend")
+    allowed = ["clipboard-read", "clipboard-write"]
+    phone = {"width": 360, "height": 740}
+    page, _ = opened(
+        browser, tmp_path, "en", with_source(patch=patch), viewport=phone, permissions=allowed
+    )
+    assert page.locator(".changed").all_inner_texts() == ["18", "19"]
+    for name, text in ("Copy the new line", new), ("Copy the patched file", patch.text):
+        page.get_by_role("button", name=name).click()
+        assert page.evaluate("navigator.clipboard.readText()") == text
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator(".added code").bounding_box()["x"] > 50
+
+
+def test_pieces_and_long_names_suit_a_phone(browser, tmp_path):
+    phone = {"width": 360, "height": 640}
+    page, _ = opened(browser, tmp_path, findings=crowd(2, "long_name_" * 9), viewport=phone)
+    scale = page.locator("figure svg").first.bounding_box()["width"] / 492
+    size = page.locator(".piece text").first.evaluate("t => getComputedStyle(t).fontSize")
+    assert float(size.removesuffix("px")) * scale >= 12
+    assert page.locator("th.wraps").first.bounding_box()["width"] < 150
 
 
 def test_paper_gets_whole_tables_and_the_move_that_matters(browser, tmp_path):

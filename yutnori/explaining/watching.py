@@ -120,8 +120,9 @@ class Watch:
         with suppress(NotModelled):
             self.located = departures.located(self.tracer, self.traces, fit)
         shown = (departures.departure(each, self.tracer, fit) for each in self.located)
-        plays = sum(self._plays.values())
-        return findings.Trace(len(self._plays), plays, tuple(each for each in shown if each.play))
+        found = tuple(each for each in shown if each.play)
+        source = self.tracer.parsed.data.decode() if found else ""
+        return findings.Trace(len(self._plays), sum(self._plays.values()), found, source)
 
     def beside_agreement(self) -> tuple[findings.Trace | None, list[Message]]:
         """For a solver that was right on every input: the mistakes that change no answer."""

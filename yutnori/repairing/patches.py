@@ -94,4 +94,4 @@ def patch(path: str, original: bytes, edited: bytes, inputs: int) -> Patch:
             shown += [Line(None, "+", line.rstrip()) for line in new[c:d] if tag != "equal"]
     lines = {n + 1 for a, b, _, _ in _hunks(before, edited) for n in range(a, max(b, a + 1))}
     diff = _diff(Path(path), original, saved_like(original, edited))
-    return Patch(diff, tuple(sorted(lines)), inputs, tuple(shown))
+    return Patch(diff, tuple(sorted(lines)), inputs, tuple(shown), text=edited.decode())
