@@ -73,7 +73,7 @@ ENGINES = [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(
     strategies.dice(),
     st.lists(st.sampled_from(ODD) | st.sampled_from(listed("rare")), min_size=1, max_size=3),

@@ -93,6 +93,8 @@ def search(
             rare_races -= 1
             suspects = _race(rules, evidence.suspects(rules), evidence, stop)
             left |= _race(rules, listed("rare"), evidence, stop) | suspects
+        # A fault of the search makes every later race slow, so it must earn its place.
+        left = {m: each for m, each in left.items() if each <= loss / 2 or m.family != "searches"}
         if min(left.values(), default=loss) > (1 - LEAST_GAIN) * loss:
             break
         loss = min(left.values())

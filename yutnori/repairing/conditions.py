@@ -83,8 +83,10 @@ def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], flo
             said = next((name for name in named if name.isupper()), seen)
             copies = [v.name for v in program.variables if text(v.value) == text(node)]
             usable = [text(node)] if program.can_be_used(node, at, byte) else []
-            for place, subject in enumerate([*(c for c in copies if c in subjects), *usable]):
-                cost = rank / 10 + place / 10 + (str(said) not in compared)
+            for subject in *(each for each in copies if each in subjects), *usable:
+                # A person would use the name that the program gives it.
+                unnamed = bool(copies) and subject not in copies
+                cost = rank / 10 + unnamed + (str(said) not in compared)
                 found.setdefault((f"{subject} == {said}", f"{subject} != {said}"), cost)
     # The program's own tests, as they are or about something else.
     parting = {node for node, _ in clues.places.parting()}

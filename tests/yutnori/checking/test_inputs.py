@@ -32,7 +32,8 @@ def test_python_api_takes_each_option():
 
 def test_budget_never_cuts_the_core_of_a_right_solver_and_the_report_says_what_is_left(run):
     done = run("check", "lanes", "--budget", 0.001, "--output", "r.json")
-    assert (done.status, saved()[0]["runs"], saved()[0]["coverage"]["wide_run"]) == (0, CORE, 0)
+    # Two inputs of the wide tier are traced.
+    assert (done.status, saved()[0]["runs"], saved()[0]["coverage"]["wide_run"]) == (0, CORE + 2, 2)
     assert "The budget ran out" in done.out and "yutnori check lanes --budget 0" in done.out
     done = run("check", "lanes", "--budget", 0, "--examples", 0)
     assert f"{WHOLE:,} inputs" in done.out and "every single false or missed block" in done.out

@@ -21,7 +21,7 @@ def found(fits):
 
 
 @pytest.mark.parametrize(
-    "ids", [{"score:inner-19:18", "pass-finished"}, {"score:inner-19:7"}], ids=len
+    "ids", [{"score:inner-19:18", "pass-finished"}, {"score:inner-19:45"}], ids=len
 )
 def test_usual_and_rare_mistakes_are_found(ids):
     assert found(search(evidence(*ids), lambda: False)) == ids

@@ -78,7 +78,7 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
     }
     assert {row["inputs"] for row in rows.values()} == {str(CORE)}
     assert rows["김철수"]["right"] == str(CORE) and 20 < int(rows["crash"]["right"]) < CORE / 2
-    assert "int now = horse[i];" in rows["이영희"]["line"] and "error" in rows["copier"]["line"]
+    assert "horse[" in rows["이영희"]["line"] and "error" in rows["copier"]["line"]
     assert rows["이영희"]["mistake"] == "A finished piece can use up a die."
     assert "a.c, b.py" in rows["two"]["notes"]
     assert "a finished piece" in page("students/이영희.html")

@@ -1,6 +1,7 @@
 """Files as they lie in students' folders. Each reads the first sample, whose dice sum to 23."""
 
 import os
+import shutil
 import sys
 
 import pytest
@@ -187,7 +188,10 @@ def test_python_option_picks_the_interpreter_and_a_slow_program_is_told_of_it(mo
     monkeypatch.setattr(results, "SLOW_SECONDS", -1)
     source = "import sys; print(190 * sys.flags.optimize)"
     usual = on_sample("a.py", source)
-    assert (usual.verdict, [note.id for note in usual.notes]) == ("wrong", ["try-pypy"])
+    assert (usual.verdict, [note.id for note in usual.notes]) == (
+        "wrong",
+        ["try-pypy" if shutil.which("pypy3") else "get-pypy"],
+    )
     chosen = on_sample("a.py", source, python=f'"{sys.executable}" -O')
     assert (chosen.verdict, chosen.notes, chosen.arguments[1]) == ("agrees", (), "--python")
 

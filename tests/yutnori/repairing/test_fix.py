@@ -101,8 +101,8 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     ],
     ids=["python", "java"],
 )
-def test_finished_piece_is_guarded_in_python_and_java(run, name, guard, added):
-    assert fix(run, slipped(name, (guard, "")), "--budget", 0).changed == [f"+ {added}"]
+def test_finished_piece_is_guarded_in_python_and_java(run, second_a_run, name, guard, added):
+    assert fix(run, slipped(name, (guard, "")), "--budget", 200).changed == [f"+ {added}"]
 
 
 @pytest.mark.parametrize("encoding", ["cp949", "utf-16", "utf-8-sig"])
@@ -137,8 +137,8 @@ def test_with_no_patch_the_status_is_1_and_the_traced_lines_are_given(
     run, monkeypatch, second_a_run
 ):
     monkeypatch.setattr("yutnori.repairing.search.MOST_EDITS", 1)
-    monkeypatch.setattr("yutnori.repairing.search.ROUNDS", (0, 60))
-    done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO), "--budget", 10_000)
+    monkeypatch.setattr("yutnori.repairing.search.ROUNDS", (0, 1))
+    done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO))
 
     assert (done.status, saved()[0]["patch"]) == (1, None)
     assert "The trace points to these lines" in done.out and "fixed was not written" in done.out
@@ -156,9 +156,9 @@ def test_with_no_patch_the_status_is_1_and_the_traced_lines_are_given(
         ("lanes.py", "layer = {(", "if not dice: open('log', mode='w')"),
     ],
 )
-def test_program_that_could_do_harm_is_not_edited(run, name, old, line):
+def test_program_that_could_do_harm_is_not_edited(run, second_a_run, name, old, line):
     wrong = ("i < 4", "i < 3") if name == "table.c" else ("* 4: 0", "* 3: 0")
-    done = fix(run, slipped(name, wrong, (old, f"{line}\n{old}")), "--budget", 0)
+    done = fix(run, slipped(name, wrong, (old, f"{line}\n{old}")), "--budget", 40)
     assert (
         done.status == 1
         and "It was not edited" in done.out
