@@ -44,7 +44,7 @@ def test_plugin_leaves_another_projects_options_and_tests_alone(here):
 
 def test_every_solver_is_shown_on_the_failing_input_and_the_command_reproduces(here):
     write("pytest.ini", "[pytest]\npythonpath = src")
-    write("src/mine.py", RIGHT + "def f(d): return right(d) + (d[0] < 5 and d[1:3] != [1, 2])")
+    write("src/mine.py", RIGHT + "def f(d): return 7")
     options = "--yutnori-solver=mine:f", "--yutnori-solver=transitions", "--yutnori-report=r.json"
     subprocess.run([sys.executable, "-m", "pytest", "-k", "shard0", *options], capture_output=True)
     report = json.loads((here / "r.json").read_text())

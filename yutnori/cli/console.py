@@ -23,6 +23,7 @@ class _Forgiving:
 
     def __init__(self, stream: Any, *, essential: bool) -> None:
         self._stream, self._essential = stream or io.StringIO(), essential
+        self._lost: OSError | None = None
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=system.encoding_for(stream), errors="backslashreplace")
 
@@ -35,6 +36,9 @@ class _Forgiving:
 
     def flush(self) -> None:
         self._attempt(self._stream.flush)
+        lost, self._lost = self._lost, None
+        if lost:  # argparse, for one, ignores an error as it writes.
+            raise lost
 
     def _attempt(self, action: Callable[[], object]) -> None:
         try:
@@ -44,6 +48,7 @@ class _Forgiving:
             with suppress(OSError), open(os.devnull, "wb") as nothing:
                 os.dup2(nothing.fileno(), self._stream.fileno())
             if self._essential and error.errno not in _NO_READER:
+                self._lost = error
                 raise
 
 

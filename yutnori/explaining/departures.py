@@ -117,6 +117,10 @@ def _contrasts(fault: Fault, fit: Fit) -> list[Contrast]:
         # A move that gains nothing repeats a key, so only each key's first tick is the move.
         moves = np.flatnonzero(np.isin(ticks, fault.keys))
         _, firsts = np.unique(ticks[moves], return_index=True)
+        moves = np.sort(moves[firsts])
+        if fault.mistake and fault.mistake.kind == "passing" and (np.diff(ticks) == 0).any():
+            # The program adds up its zeros too, so the pass is the tick before the gain.
+            moves = moves[ticks[moves - 1] == ticks[moves] >> 6] - 1
         # A fault may be at work in a play whose gains look legal. Then more plays have its key.
         sound = _played(without(fit, fault.mistake) if fault.mistake else fit)
         keys, counts = np.unique(trace.keys(rows), return_counts=True)
@@ -124,7 +128,7 @@ def _contrasts(fault: Fault, fit: Fit) -> list[Contrast]:
         alike = np.searchsorted(others, keys, "right") - np.searchsorted(others, keys) == counts
         clean = np.isin(ticks, keys[alike])
         return [
-            Contrast(np.sort(moves[firsts]), np.flatnonzero(clean & np.roll(clean, 1))),
+            Contrast(moves, np.flatnonzero(clean & np.roll(clean, 1))),
             refusing,
         ]
     if fault.cut_off:
