@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.lexers.special import TextLexer
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 
 from reports.blocks import Listing
 from reports.findings import Line
@@ -23,7 +23,7 @@ def highlighted(listing: Listing) -> list[Pieces]:
     lines: list[Pieces] = [[]]
     # Only a line feed ends a line for the trace.
     for token, text in lexer.get_tokens(listing.text.replace("\r", "").expandtabs(4)):
-        name = next((name for kind, name in CLASSES.items() if token in kind), "")
+        name = next((name for kind, name in CLASSES.items() if is_token_subtype(token, kind)), "")
         first, *rest = text.split("\n")
         lines[-1].append((name, visible(first)))
         lines += [[(name, visible(each))] for each in rest]

@@ -53,9 +53,10 @@ def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
         try:
             return _source(solver, workspace, stop)
         except Unbuildable as refusal:
-            if refusal.why == "errors" and not (solver.order or solver.sanitized):
-                _ensure_the_compiler_works(solver, stop)
-            raise
+            if refusal.why != "errors" or solver.order or solver.sanitized:
+                raise
+        _ensure_the_compiler_works(solver, stop)
+        return _source(solver, workspace, stop)  # The machine's fault may have been a passing one.
     workspace.copy_in(solver.files)
     made = (
         _function(solver, workspace)
