@@ -1,9 +1,10 @@
-"""How many random compound faults the suite exposes: python -m benchmarks.compounding
+"""How many random compound faults the suite exposes: python -m benchmarks.compounding [SORT]
 
 Each is two or three parts of one sort, or of mixed sorts. The suite was built from none of them.
 """
 
 import random
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -15,9 +16,11 @@ from oracle import atoms, suite
 from oracle.board import NEXT, NUMBERED, SQUARES
 from oracle.dice import FACES, SAMPLES, index_of
 from oracle.mistakes import Mistake, rules_for
+from oracle.plays import CODE, every_play
+from oracle.rules import LANED, Rules
 from oracle.table import all_answers, right_answers
 
-COUNT = 500
+COUNT, TRACES = 500, 40
 MISSED = list(atoms.missed_blocks())
 
 
@@ -38,7 +41,15 @@ PARTS: dict[str, Callable[[random.Random], Mistake]] = {
 }
 
 
-def main() -> None:
+def _shows_in_a_trace(rules: Rules) -> bool:
+    """As the rules give it: no program is run."""
+    return any(
+        {*every_play(dice, rules)[:, CODE]} != {*every_play(dice, LANED)[:, CODE]}
+        for dice in suite.traced()[:TRACES]
+    )
+
+
+def main(only: str) -> None:
     chance, data = random.Random(0), suite.load()
     whole = SAMPLES + data.inputs
     sets = [SAMPLES + data.core, whole, uniform(len(whole))]
@@ -51,15 +62,22 @@ def main() -> None:
             PARTS.get(sort) or chance.choice(list(PARTS.values()))
             for _ in range(chance.choice((2, 3)))
         ]
-        wrong = all_answers(rules_for(*(make(chance) for make in makers))) != right_answers()
-        if wrong.any():
-            exposed[sort].append([bool(wrong[each].any()) for each in indexes])
+        rules = rules_for(*(make(chance) for make in makers), lanes=True)
+        if only in sort and (wrong := all_answers(rules) != right_answers()).any():
+            found = [bool(wrong[each].any()) for each in indexes]
+            exposed[sort].append([*found, found[1] or _shows_in_a_trace(rules)])
     exposed["all"] = [row for rows in exposed.values() for row in rows]
-    rows = [[sort, *map(share, np.array(found).T.tolist())] for sort, found in exposed.items()]
+    rows = [
+        [sort, *map(share, np.array(found).T.tolist())] for sort, found in exposed.items() if found
+    ]
     print(
-        tabulate(rows, ["harmful faults", "core", "whole suite", "as many uniform dice"], "github")
+        tabulate(
+            rows,
+            ["harmful faults", "core", "whole suite", "as many uniform dice", "with traces"],
+            "github",
+        )
     )
 
 
 if __name__ == "__main__":
-    main()
+    main("".join(sys.argv[1:2]))
