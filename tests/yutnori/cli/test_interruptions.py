@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -60,7 +61,8 @@ def test_interrupt_while_hypothesis_draws_is_not_swallowed():
 
     def drawing():
         children = psutil.Process(check.pid).children()
-        return [each for each in children if "checking.examples" in " ".join(each.cmdline())]
+        with suppress(psutil.Error):  # A traced run may end while we look.
+            return [each for each in children if "checking.examples" in " ".join(each.cmdline())]
 
     (child,) = wait_for(drawing)
     check.send_signal(signal.SIGINT)

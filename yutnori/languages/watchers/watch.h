@@ -27,9 +27,13 @@ static void yutnori_note(int site, long long value) {
 #define YUTNORI_ON(site) (!yutnori_log || yutnori_order[site])
 #ifdef __cplusplus
 #include <type_traits>
+/* With no `if constexpr`, which older MinGW lacks. */
+template <class T> static inline void yutnori_if_a_number(int, T &, std::false_type) {}
+template <class T> static inline void yutnori_if_a_number(int site, T &value, std::true_type) {
+    if (YUTNORI_ON(site)) yutnori_note(site, (long long)value);
+}
 template <class T> static inline T yutnori_see(int site, T &&value) {
-    if constexpr (std::is_convertible<T, long long>::value)
-        if (YUTNORI_ON(site)) yutnori_note(site, (long long)value);
+    yutnori_if_a_number(site, value, std::is_convertible<T, long long>());
     return static_cast<T &&>(value);
 }
 #else
