@@ -128,9 +128,12 @@ def _refusals(program: Parsed, clues: Clues, at: Node) -> dict[str, float]:
 
 def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     for function in dict.fromkeys(map(program.function_of, program.every(s.BRANCH))):
+        offered = set()  # A person would put a test at the first place where it can stand.
         for anchor in program.statements_in(function):
             if clues.is_near(s.line(anchor)):
                 for (test, _), cost in _tests(program, clues, anchor).items():
+                    cost += 0.9 * ((anchor.parent, test) in offered)
+                    offered.add((anchor.parent, test))
                     for action, more in _refusals(program, clues, anchor).items():
                         guard = program.syntax.guard.format(condition=test, action=action)
                         yield edit(cost + more, inserted(program, anchor, guard))
