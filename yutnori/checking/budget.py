@@ -48,12 +48,12 @@ class Budget:
 
     def to_explain(self) -> "Budget":
         """For `fix`, to examine the program that it was given."""
-        deadline = self._started + OVERRUN * self.seconds
-        return Budget(TO_EXPLAIN * self.seconds, self._interrupted, deadline)
+        return self._to_examine(math.inf)
 
     def to_check(self) -> "Budget":
         """For `fix`, to examine an edited one."""
-        deadline = min(
-            self._started + OVERRUN * self.seconds, monotonic() + TO_CHECK * self.seconds
-        )
+        return self._to_examine(monotonic() + TO_CHECK * self.seconds)
+
+    def _to_examine(self, latest: float) -> "Budget":
+        deadline = min(self._started + OVERRUN * self.seconds, latest)
         return Budget(TO_EXPLAIN * self.seconds, self._interrupted, deadline)

@@ -1,6 +1,5 @@
 """`grade`: every student's program on the same inputs."""
 
-import hashlib
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -67,7 +66,7 @@ class _Grader:
 
     def __post_init__(self) -> None:
         described = repr((self.common, self.options.budget, self.inputs.nothing_else))
-        self._setting = hashlib.sha256(described.encode()).hexdigest()
+        self._setting = digest(described.encode())
         self._toolchains: dict[str, str] = {}  # By language.
         self.checked: list[str] = []  # The students whose results were not kept.
         self._checking: dict[Path, Lock] = {}

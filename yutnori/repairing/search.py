@@ -93,9 +93,10 @@ class Repair:
                 )
             return crosscheck.with_account(log, account)
 
-        inputs = self.inputs
-        with closing(Runner(solver, right=inputs.expected)) as runner:
-            result, _ = crosscheck.examine(runner, inputs, self.pool, budget, progress, examine)
+        with closing(Runner(solver, right=self.inputs.expected)) as runner:
+            result, _ = crosscheck.examine(
+                runner, self.inputs, self.pool, budget, progress, examine
+            )
         return found._replace(result=result)
 
     def repaired(self, version: Version) -> Version | None:

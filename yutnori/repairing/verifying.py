@@ -30,7 +30,7 @@ def _has_a_constant_test(watch: Watch, original: bytes, inputs: list[Dice]) -> b
 
 def is_unsound(log: Log, watch: Watch | None, original: bytes, failed: list[Dice]) -> bool:
     """`failed` are inputs that earlier versions got wrong."""
-    if watch and _has_a_constant_test(watch, original, failed[:4]):
+    if watch and _has_a_constant_test(watch, original, failed):
         return True
     return bool(crashes.from_sanitizer(log.solver, failed, log.run_copy))
 
