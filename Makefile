@@ -7,7 +7,7 @@ ON_WINDOWS = test_windows.py running/test_limits.py running/test_functions.py cl
 WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache \
 	-k "not (suite or suggested or twenty or seed)" $(addprefix tests/yutnori/,$(ON_WINDOWS))
 
-.PHONY: check test lint test-wheel test-windows
+.PHONY: check test lint test-wheel test-windows test-compilers
 
 check: .venv/installed
 	$(BIN)/yutnori check
@@ -28,11 +28,23 @@ test-wheel: .venv/tools
 	cp -r tests/user_project "$$scratch"; cp examples/wrong.cpp "$$scratch/user_project"; \
 	$(PYTHON) -m venv "$$scratch/venv"; . "$$scratch/venv/bin/activate"; \
 	pip install --quiet "$$scratch"/*.whl pytest pytest-xdist mypy; \
-	cd "$$scratch/user_project"; ./try.sh
+	cd "$$scratch/user_project"; ./try.sh; \
+	pip install --quiet pytest==7.1.3 pluggy==1.0.0; \
+	echo 'def test_under_an_old_pluggy(): assert 1 + 1 == 2' > ../test_old.py; \
+	pytest -q -p no:xdist -p no:xdist.looponfail -p no:hypothesispytest ../test_old.py
 
-# Wine now and then fails to start a process, so the tests that fail get one more try.
+# Compilers that are older and newer than the judge's, from conda-forge.
+test-compilers: .venv/installed
+	set -e; for tool in gcc=14 openjdk=8 openjdk=25; do \
+	test -d .compilers/$$tool/bin || micromamba create -y -q -p $(CURDIR)/.compilers/$$tool -c conda-forge $$tool; \
+	PATH="$(CURDIR)/.compilers/$$tool/bin:$$PATH" $(BIN)/pytest -q tests/yutnori/languages/test_machines.py \
+		-k 'implicit or release or would_not_start'; done
+
+# Wine now and then fails to start a process. If nothing else failed, those tests get one more try.
 test-windows: .venv/tools
-	$(WINE_PYTEST) -n 2 || $(WINE_PYTEST) --last-failed
+	rm -f .wine/tests.xml
+	$(WINE_PYTEST) -n 2 --showlocals -o junit_logging=all --junitxml=.wine/tests.xml || \
+		($(BIN)/python tests/unstarted.py .wine/tests.xml && $(WINE_PYTEST) --last-failed)
 
 .venv/installed: pyproject.toml
 	@echo 'Installing into .venv, which takes about a minute the first time...'

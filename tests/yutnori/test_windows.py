@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -52,6 +53,12 @@ def test_crash_has_a_name_that_a_person_knows(body, name):
     assert (result.verdict, result.lead.cause.params) == ("crash", {"name": name})
 
 
+def test_program_builds_under_an_account_with_a_hangul_name(tmp_path, monkeypatch):
+    (temporary := tmp_path / "김철수").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    assert on_sample("a.c", '#include <stdio.h>\nint main(void) { puts("190"); }').ok
+
+
 def test_exe_runs_as_it_is():
     write("a.c", '#include <stdio.h>\nint main(void) { puts("190"); }')
     subprocess.run(["gcc", "a.c", "-o", "a.exe"], check=True)
@@ -70,13 +77,14 @@ def test_no_child_outlives_its_run(here):
     assert wait_for(lambda: is_gone(int(mark.name[4:])))
 
 
-def test_no_child_outlives_ctrl_c(here):
+@pytest.mark.parametrize("key", ["SIGINT", "SIGBREAK"])
+def test_no_child_outlives_ctrl_c_or_ctrl_break(here, key):
     write("a.py", CHILD.format(path=str(here / "pid-")) + "time.sleep(99)")
-    code = """import _thread, glob, sys, threading, time
+    code = f"""import glob, signal, sys, threading, time
 from yutnori.cli import main
 def press():
     while not glob.glob("pid-*"): time.sleep(0.05)
-    _thread.interrupt_main()
+    signal.raise_signal(signal.{key})
 threading.Thread(target=press, daemon=True).start()
 sys.exit(main(["check", "a.py", "--jobs", "1"]))"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True)

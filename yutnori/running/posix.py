@@ -160,7 +160,8 @@ def crash_name(status: int) -> str | None:
 
 def wants_a_core(process: "psutil.Process") -> bool:
     """Whether any thread of it is ready to run. Java's first thread only waits."""
-    if process.status() == "running":
+    # macOS says this of a sleeping process too. There, that its CPU time grows has to do.
+    if NAME != "macos" and process.status() == "running":
         return True
     with suppress(OSError):
         for thread in Path(f"/proc/{process.pid}/task").iterdir():
@@ -177,6 +178,10 @@ def most_jobs() -> int:
 
 def is_executable(path: Path) -> bool:
     return os.access(path, os.X_OK)
+
+
+def plainly(folder: Path) -> Path:
+    return folder
 
 
 def expand(name: str) -> list[str]:

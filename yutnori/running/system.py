@@ -19,6 +19,7 @@ crash_name = _system.crash_name
 wants_a_core = _system.wants_a_core
 most_jobs = _system.most_jobs
 is_executable = _system.is_executable
+plainly = _system.plainly
 expand = _system.expand
 split = _system.split
 language = _system.language

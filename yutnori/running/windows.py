@@ -244,6 +244,13 @@ def is_executable(path: Path) -> bool:
     return path.suffix.lower() in (".exe", ".com", ".bat", ".cmd")
 
 
+def plainly(folder: Path) -> Path:
+    """By its short name, if the long one is not ASCII. MinGW cannot open such a path."""
+    name = ctypes.create_unicode_buffer(1024)
+    found = not str(folder).isascii() and _kernel.GetShortPathNameW(str(folder), name, len(name))
+    return Path(name.value) if found else folder
+
+
 def expand(name: str) -> list[str]:
     """The shell leaves `*.cpp` as it is. Brackets are common in folders' names, and stay text."""
     matches = glob.glob(name.replace("[", "[[]")) if re.search(r"[*?]", name) else []

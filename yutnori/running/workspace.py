@@ -20,7 +20,7 @@ class Workspace:
         self._folder = tempfile.TemporaryDirectory(
             prefix="yutnori-", dir=parent, ignore_cleanup_errors=True
         )
-        self.root = Path(self._folder.name).resolve()
+        self.root = system.plainly(Path(self._folder.name).resolve())
         self.copies = self.root / "copy"
 
     def new_folder(self) -> Path:

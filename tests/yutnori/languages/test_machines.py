@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +22,7 @@ from tests.helpers import (
 )
 from tests.students import slips
 from yutnori.languages import javascript
+from yutnori.running import system
 
 pytestmark = [pytest.mark.usefixtures("here"), posix_only]
 C = 'int main(void) { puts("190"); return 0; }'
@@ -56,8 +58,9 @@ def test_implicit_declaration_builds_where_the_compiler_would_refuse_it(wrapped)
     assert on_sample("a.c", C).ok
 
 
-def test_compiler_with_no_release_option_builds(wrapped):
-    wrapped("javac", 'case "$*" in *--release*) echo invalid flag; exit 2;; esac; exec $REAL "$@"')
+@pytest.mark.parametrize("old", ["", 'case "$*" in *--release*) echo invalid flag; exit 2;; esac;'])
+def test_compiler_with_no_release_option_builds(wrapped, old):
+    wrapped("javac", f'{old} exec $REAL "$@"')
     result = on_sample("Main.java", slipped("Main.java").read_text())
     assert (result.verdict, result.notes) == ("agrees", ())
 
@@ -83,6 +86,11 @@ def test_program_that_passes_a_sample_without_the_dice_has_its_rules_explained()
     ones = "int dice[10],", "int dice[10] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1},"
     result = result_of(slipped("table.c", slips.FREOPEN, slips.FINISHED, ones))
     assert (result.cause.id, ids(result)) == ("reads-a-file", {"pass-finished"})
+
+
+def test_sleeping_program_wants_no_core_on_macos_which_calls_it_running(monkeypatch):
+    monkeypatch.setattr("yutnori.running.posix.NAME", "macos")
+    assert not system.wants_a_core(SimpleNamespace(status=lambda: "running", pid=-1))
 
 
 def test_report_does_not_replace_a_pipe(run):
