@@ -1,12 +1,15 @@
 """How many random compound faults the suite exposes: python -m benchmarks.compounding [SORT]
 
 Each is two or three parts of one sort, or of mixed sorts. The suite was built from none of them.
+Each is also written as a C program, and checked.
 """
 
 import random
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
@@ -14,13 +17,17 @@ from tabulate import tabulate
 from benchmarks.measuring import share, uniform
 from oracle import atoms, suite
 from oracle.board import NEXT, NUMBERED, SQUARES
-from oracle.dice import FACES, SAMPLES, index_of
+from oracle.compiled import tables
+from oracle.dice import FACES, SAMPLES, Dice, index_of
 from oracle.mistakes import Mistake, rules_for
-from oracle.plays import CODE, every_play
-from oracle.rules import LANED, Rules
+from oracle.rules import Rules
 from oracle.table import all_answers, right_answers
+from yutnori import crosscheck
+from yutnori.checking.budget import CHECK_SECONDS
+from yutnori.checking.options import Options
 
-COUNT, TRACES = 500, 40
+COUNT = 500
+PROGRAM = (Path(__file__).with_name("programs") / "from_a_table.c.txt").read_text()
 MISSED = list(atoms.missed_blocks())
 
 
@@ -41,15 +48,24 @@ PARTS: dict[str, Callable[[random.Random], Mistake]] = {
 }
 
 
-def _shows_in_a_trace(rules: Rules) -> bool:
-    """As the rules give it: no program is run."""
-    return any(
-        {*every_play(dice, rules)[:, CODE]} != {*every_play(dice, LANED)[:, CODE]}
-        for dice in suite.traced()[:TRACES]
+def _written(rules: Rules, path: Path) -> Path:
+    """As a C program that plays by them, from a table."""
+    rows = (
+        ", ".join(f"{{{to}, {score}, {blockers}}}" for to, score, blockers in square)
+        for square in tables(rules)[0][:, :, 0].tolist()
     )
+    path.write_text(PROGRAM.replace("TABLE", ",\n".join(f"{{{row}}}" for row in rows)))
+    return path
 
 
-def main(only: str) -> None:
+def _found(source: Path, exposing: list[Dice]) -> bool:
+    """A check runs the whole suite, so where an input of it should fail, that one is enough."""
+    options = Options(seed=0, budget=CHECK_SECONDS, dice=next(iter(exposing), None))
+    findings = crosscheck.check([source], options, how=lambda *both: crosscheck.find(*both)[0])
+    return findings.solvers[0].verdict == "wrong"
+
+
+def main(only: str, source: Path) -> None:
     chance, data = random.Random(0), suite.load()
     whole = SAMPLES + data.inputs
     sets = [SAMPLES + data.core, whole, uniform(len(whole))]
@@ -65,7 +81,8 @@ def main(only: str) -> None:
         rules = rules_for(*(make(chance) for make in makers), lanes=True)
         if only in sort and (wrong := all_answers(rules) != right_answers()).any():
             found = [bool(wrong[each].any()) for each in indexes]
-            exposed[sort].append([*found, found[1] or _shows_in_a_trace(rules)])
+            exposing = [dice for dice in whole if wrong[index_of(dice)]]
+            exposed[sort].append([*found, _found(_written(rules, source), exposing)])
     exposed["all"] = [row for rows in exposed.values() for row in rows]
     rows = [
         [sort, *map(share, np.array(found).T.tolist())] for sort, found in exposed.items() if found
@@ -73,11 +90,12 @@ def main(only: str) -> None:
     print(
         tabulate(
             rows,
-            ["harmful faults", "core", "whole suite", "as many uniform dice", "with traces"],
+            ["harmful faults", "core", "whole suite", "as many uniform dice", "as source"],
             "github",
         )
     )
 
 
 if __name__ == "__main__":
-    main("".join(sys.argv[1:2]))
+    with tempfile.TemporaryDirectory() as scratch:
+        main("".join(sys.argv[1:2]), Path(scratch, "faulty.c"))
