@@ -47,7 +47,7 @@ def shown(found: Departure, named: bool, say: Words) -> Iterator[Block]:
     lines = [say.of(headline(found)), say.of(happens)]
     if named and found.mistake:
         lines.insert(0, names.sentence(say.of(names.mistake(Mistake.parse(found.mistake)))))
-    if found.kind == "missed" and not found.mistake:
+    if found.kind == "missed" and found.is_best and not found.mistake:
         lines.append(say("best-play-lost"))
     yield Paragraph(
         [*lines, say("look-at-lines", count=len(found.shown))] if found.shown else lines

@@ -111,6 +111,7 @@ class Departure:
     mistake: str | None = None  # The id of the one that accounts for it.
     shown: tuple[Line, ...] = ()  # The lines to look at.
     cut_off: bool = False  # The search went no further from the move before.
+    is_best: bool = True  # A missed play with no mistake begins a best play.
 
 
 @dataclass(frozen=True)

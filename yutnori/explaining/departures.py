@@ -1,6 +1,6 @@
 """What a report shows of a trace: for each fault, the shortest play that departs, and its lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -14,8 +14,10 @@ from oracle.replay import replay
 from oracle.rules import Play, Rules
 from reports.findings import Departure, Line
 from yutnori.explaining.fitting import Fit, without
-from yutnori.languages.syntax import LOOP, around, line
-from yutnori.tracing.lines import Contrast, Fact, compared, deciding, typed_at
+from yutnori.explaining.plays import prunes
+from yutnori.explaining.suspects import Suspects
+from yutnori.languages.syntax import line
+from yutnori.tracing.lines import Contrast, Fact, compared
 from yutnori.tracing.sites import Role
 from yutnori.tracing.tracer import NoTrace, Tracer
 from yutnori.tracing.traces import Trace
@@ -35,6 +37,13 @@ class Fault(NamedTuple):
     play: Play
     mistake: Mistake | None = None
     cut_off: bool = False
+    is_best: bool = True
+    resembles: Mistake | None = None  # For one that has no name.
+
+    @property
+    def sort(self) -> str:
+        """The kind of its mistake, or "" where even that is not known."""
+        return made.kind if (made := self.mistake or self.resembles) else ""
 
 
 def _played(fit: Fit) -> Rules:
@@ -66,14 +75,34 @@ def _due_to(mistake: Mistake, fit: Fit, traces: Sequence[Trace]) -> Fault | None
     return min(faults, key=lambda each: (each.kind, len(each.play)), default=None)
 
 
+def _illegal(trace: Trace, keys: Ints, rules: Rules) -> Fault:
+    for looser in LOOSER:
+        if play := _play(trace, keys[0], looser.apply(rules)):
+            return Fault(trace, "illegal", keys, play, resembles=looser)
+    return Fault(trace, "illegal", keys, ())
+
+
+def _of_the_other_kind(fault: Fault, fit: Fit) -> Fault | None:
+    """An illegal play beside a missed one, or the reverse. A move that goes astray is not both."""
+    trace, rules = fault.trace, _played(fit)
+    illegal, missed = map(trace.shortest, trace.departures(rules))
+    keys, shown = (missed, illegal) if fault.kind == "illegal" else (illegal, missed)
+    keys = keys[~np.isin(keys >> 6, shown >> 6)]
+    if not len(keys) or trace.layered or prunes(trace):
+        return None
+    if fault.kind == "missed":
+        return _illegal(trace, keys, rules)
+    play = _play(trace, keys[0], rules)
+    return None if replay(play) else Fault(trace, "missed", keys, play, is_best=False)
+
+
 def _unaccounted(fit: Fit, trace: Trace) -> Fault | None:
     """The departure that makes the answer other than the fit's, if it is."""
     rules = _played(fit)
     rows, (illegal, missed) = every_play(trace.dice, rules), trace.departures(rules)
     best = int(np.argmax(rows[:, TOTAL] * (rows[:, TURN] == rules.dice_used)))
     if trace.best > rows[best, TOTAL] and len(keys := trace.shortest(illegal)):
-        plays = (_play(trace, keys[0], each.apply(rules)) for each in LOOSER)
-        return Fault(trace, "illegal", keys, next(filter(None, plays), ()))
+        return _illegal(trace, keys, rules)
     if trace.best >= rows[best, TOTAL]:
         return None
     path = [best]
@@ -147,46 +176,24 @@ class Located(NamedTuple):
     entries: list[Fact]  # All that were read from tables.
 
 
-def _lines(fault: Fault, telling: list[list[Fact]], tracer: Tracer) -> Iterator[int]:
-    """The likeliest first. Where to look first depends on the kind of mistake."""
-    departing, refusing = telling
-    kind, sites, parsed = fault.mistake.kind if fault.mistake else "", tracer.sites, tracer.parsed
-
-    def having(facts: list[Fact], *roles: Role) -> list[Fact]:
-        return [fact for fact in facts if sites[fact.site].role in roles]
-
-    if kind.endswith("collision"):
-        for fact in having(refusing, Role.TEST)[:2]:
-            yield sites[fact.site].line
-            yield from deciding(parsed, sites[fact.site])
-    elif kind == "pieces":
-        loop = around(sites[fault.trace.ticking[0]].node, LOOP)
-        yield from [line(loop)] if loop else ()
-    elif kind == "search" and fault.mistake and not fault.mistake.name.startswith("stops"):
-        yield from map(line, parsed.recursive_calls[:1])
-    elif fault.kind == "missed":
-        yield from (sites[fact.site].line for fact in having(departing, Role.TEST)[:2])
-    elif kind != "passing":
-        read = having(departing, Role.ENTRY, Role.OPERAND)
-        typed = (node for fact in read for node in typed_at(parsed, sites[fact.site], fact))
-        yield from list(dict.fromkeys(map(line, typed)))[:2]
-    yield from (sites[fact.site].line for fact in having(departing, Role.ENTRY, Role.TEST))
-    yield from (sites[fact.site].line for fact in departing)
-
-
 def located(tracer: Tracer, traces: Sequence[Trace], fit: Fit) -> list[Located]:
     searching = [mistake for mistake in fit if rules_for(mistake).search]
     faults = [_due_to(mistake, fit, traces) for mistake in fit if mistake not in searching]
     rest = filter(None, (_unaccounted(fit, trace) for trace in traces))
     if other := min(rest, key=lambda fault: len(fault.play) or 99, default=None):
         faults.append(other._replace(mistake=next(iter(searching), None)))
+        faults.append(None if searching else _of_the_other_kind(other, fit))
     found = []
     for fault in filter(None, faults):
         found.append(Located(fault, None, [], [[], []], []))
         with suppress(NoTrace):
             scored, moves, entries = compared(tracer, fault.trace, _contrasts(fault, fit))
             telling = [[fact for fact, score in each if score > TELLING] for each in scored]
-            lines = list(dict.fromkeys(_lines(fault, telling, tracer)))
+            suspects = Suspects(tracer, fault.trace.ticking, telling, entries)
+            nodes = suspects.of(
+                fault.mistake or fault.resembles, fault.play, fault.kind == "missed"
+            )
+            lines = list(dict.fromkeys(map(line, nodes)))
             found[-1] = Located(fault, moves[0], lines, telling, entries)
     return found
 
@@ -213,4 +220,5 @@ def departure(found: Located, tracer: Tracer, fit: Fit) -> Departure:
         fault.mistake.id if fault.mistake else None,
         tuple(shown),
         fault.cut_off,
+        fault.is_best,
     )

@@ -69,6 +69,7 @@ class Syntax:
     end: str = ";"
     both: str = "&&"
     either: str = "||"
+    length: str = "{}.size()"
     negated: str = "!{}"
     truth: tuple[str, str] = "false", "true"
 

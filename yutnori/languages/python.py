@@ -135,6 +135,7 @@ PYTHON = Language(
         end="",
         both="and",
         either="or",
+        length="len({})",
         negated="not {}",
         truth=("False", "True"),
     ),

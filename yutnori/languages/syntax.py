@@ -1,7 +1,7 @@
 """A parsed program, and the few questions that are asked of it, the same in every language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple
@@ -36,6 +36,29 @@ class Variable(NamedTuple):
     since: int  # The byte from which it has a value.
     scope: Node
     value: Node | None
+
+
+class Wrap(NamedTuple):
+    """What stands in place of some bytes, given what they hold."""
+
+    start: int
+    end: int
+    around: Callable[[str], str]
+
+
+def rewritten(data: bytes, wraps: Iterable[Wrap]) -> str:
+    """Wraps may nest. Of two on the same bytes, the earlier goes outside."""
+    waiting = sorted(wraps, key=lambda each: (each.start, each.start < each.end, -each.end))[::-1]
+
+    def between(start: int, end: int) -> str:
+        pieces = []
+        while waiting and waiting[-1].start < end:
+            wrap = waiting.pop()
+            pieces += [data[start : wrap.start].decode(), wrap.around(between(*wrap[:2]))]
+            start = wrap.end
+        return "".join(pieces) + data[start:end].decode()
+
+    return between(0, len(data) + 1)
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -98,7 +121,15 @@ def index_of(entry: Node) -> Node:
     return parts(index)[0] if index.type == "subscript_argument_list" and parts(index) else index
 
 
-def _contains(outer: Node, byte: int) -> bool:
+def indexes_of(entry: Node) -> tuple[Node, list[Node]]:
+    """The table, and each index into it."""
+    found: list[Node] = []
+    while entry.type in INDEXED:
+        entry, found = parts(entry)[0], [index_of(entry), *found]
+    return entry, found
+
+
+def contains(outer: Node, byte: int) -> bool:
     return outer.start_byte <= byte <= outer.end_byte
 
 
@@ -123,12 +154,14 @@ class Parsed:
     def statements(self, pattern: str) -> list[Node]:
         return [s for s in self.every({"expression_statement"}) if re.search(pattern, text(s))]
 
-    def is_recursive(self, call: Node) -> bool:
-        function = self.function_of(call)
+    def calls(self, call: Node, function: Node) -> bool:
         named = {"identifier", "field_identifier"}
         name = next(inside(part(function, "name", "declarator") or call, named), None)
         called = text(part(call, "function", "name")).removeprefix("self.")
         return function is not self.root and called == text(name)
+
+    def is_recursive(self, call: Node) -> bool:
+        return self.calls(call, self.function_of(call))
 
     @cached_property
     def recursive_calls(self) -> list[Node]:
@@ -175,8 +208,8 @@ class Parsed:
             each.name
             for each in self.variables
             if each.since <= byte
-            and _contains(each.scope, byte)
-            and _contains(function, each.scope.start_byte)
+            and contains(each.scope, byte)
+            and contains(function, each.scope.start_byte)
             and not (each.value and each.value.type in LIST and len(parts(each.value)) > 4)
         ]
         return list(dict.fromkeys(reversed(seen)))

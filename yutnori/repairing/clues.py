@@ -19,7 +19,8 @@ NEAR = 2.0
 class Clues:
     kinds: frozenset[str]  # Of its mistakes, with "" for a fault that has no name.
     changes: frozenset[tuple[int, int]]  # A number that the source may have, and the right one.
-    numbers: frozenset[int]  # What the source may call the squares that are involved.
+    scores: frozenset[int]  # Of the squares that are involved.
+    numbers: frozenset[int]  # What the source may call them.
     arrows: frozenset[tuple[int, int]]  # And the two ends of a shortcut that it lacks.
     places: Places
 
@@ -80,11 +81,13 @@ def clues_from(explanation: Explanation | None, program: Parsed, places: Places)
         for a, b in moved:
             changes |= set(product(aliases[real(a)], aliases[real(b)]) if a != b else ())
     few = [square for each in found if len(each.squares) < 8 for square in each.squares]
+    faults = [each.fault for each in places.located]
+    few += [each.play[-1].to for each in faults if each.play and not each.mistake]
+    kinds = [*(each.kind for each in found), *(each.sort for each in faults)]
     return Clues(
-        frozenset(
-            [each.kind for each in found] + [""] * (not explanation or not explanation.exact)
-        ),
+        frozenset(kinds + [""] * (not explanation or not explanation.exact)),
         frozenset((a, b) for a, b in changes if a != b),
+        frozenset(map(number, few)),
         frozenset(alias for square in few for alias in aliases[square]),
         frozenset(arrows),
         places,

@@ -9,7 +9,6 @@ from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, bare, inside, operands, part, parts, text, value
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit, edit, inserted, replaced
-from yutnori.repairing.lanes import same_square
 
 _NEAREST = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": ">=", "!=": "<"}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "is": "is not"}
@@ -165,5 +164,5 @@ def condition_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
         tests = [
             f"{a}.{each} == {b}.{each}" for a, own, b in pairs for each in fields if each != own
         ]
-        for test in *same_square(program, clues, condition), *tests:
+        for test in tests:
             yield edit(0.2, replaced(condition, f"{tight} {both} {test}", "expression"))

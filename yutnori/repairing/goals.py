@@ -12,6 +12,7 @@ from yutnori.explaining.fitting import without
 
 Goal = dict[Dice, int]  # In the order in which to try them.
 CHANGED, UNCHANGED = 6, 4  # The inputs in a goal whose answers must change, and must not.
+SECONDS = 3  # Beyond its first three, a goal has only as many as run in this time.
 
 
 def _quickest_first(inputs: Sequence[Dice]) -> list[Dice]:
@@ -19,12 +20,13 @@ def _quickest_first(inputs: Sequence[Dice]) -> list[Dice]:
     return sorted(inputs, key=lambda dice: -sum(dice[:7]))
 
 
-def _goal(now: dict[Dice, int | None], wanted: dict[Dice, int]) -> Goal:
+def _goal(now: dict[Dice, int | None], wanted: dict[Dice, int], most: int) -> Goal:
     inputs = _quickest_first(list(wanted))
     changed = [dice for dice in inputs if now[dice] != wanted[dice]]
     unchanged = [dice for dice in inputs if now[dice] == wanted[dice]]
-    chosen = [*changed[:1], *changed[1 :: len(changed) // CHANGED + 1], *unchanged[:UNCHANGED]]
-    return {dice: wanted[dice] for dice in chosen} if changed else {}
+    later = changed[1 :: len(changed) // CHANGED + 1]
+    chosen = [*changed[:1], *later[:1], *unchanged[:1], *later[1:], *unchanged[1:UNCHANGED]]
+    return {dice: wanted[dice] for dice in chosen[:most]} if changed else {}
 
 
 def goals(runs: Runs, explanation: Explanation | None) -> list[Goal]:
@@ -39,7 +41,8 @@ def goals(runs: Runs, explanation: Explanation | None) -> list[Goal]:
         for mistake in fit:
             fewer = answers(inputs, rules_for(*without(fit, mistake))).tolist()
             wanted.append(dict(zip(inputs, fewer, strict=True)))
-    found = [(goal, each) for each in wanted if (goal := _goal(now, each))]
+    most = 3 + int(SECONDS / (max(run.seconds for run in runs.values()) + 0.001))
+    found = [(goal, each) for each in wanted if (goal := _goal(now, each, most))]
     # With each other's first inputs, one run can rule out every goal.
     firsts = [next(iter(goal)) for goal, _ in found]
     return [goal | {dice: each[dice] for dice in firsts if dice in each} for goal, each in found]

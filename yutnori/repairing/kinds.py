@@ -16,6 +16,7 @@ KINDS: dict[Callable[[Parsed, Clues], Iterator[Edit]], set[str]] = {
     conditions.guard_added: {"passing", "missed-collision"},
     conditions.condition_added: {"passing", *BLOCKS},
     conditions.operator_changed: {"", "move", "passing", "pieces", "other", *BLOCKS},
+    lanes.squares_compared: BLOCKS,
     lanes.lanes_joined: {"missed-collision"},
     numbers.number_replaced: {"", "score", "move", "pieces", "other", *BLOCKS},
     numbers.numbers_swapped: {"score", "move"},

@@ -2,22 +2,33 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
 
+import numpy as np
 from tree_sitter import Node
 
 from yutnori.explaining.departures import Located
 from yutnori.languages import syntax as s
 from yutnori.tracing.lines import Fact
+from yutnori.tracing.reading import are_gains
+from yutnori.tracing.shapes import typed_entries
 from yutnori.tracing.sites import Role, Site
+from yutnori.tracing.tracer import Tracer
 
 PER_RANK, PER_LINE, FAR = 0.4, 0.3, 4.0
 TESTS = 10
+Board = dict[tuple[int, ...], int]
 
 
 @dataclass(frozen=True)
 class Places:
     located: Sequence[Located] = ()
-    sites: Sequence[Site] = ()
+    tracer: Tracer | None = None
+
+    @property
+    def sites(self) -> Sequence[Site]:
+        return self.tracer.sites if self.tracer else ()
 
     @property
     def lines(self) -> list[int]:
@@ -30,7 +41,7 @@ class Places:
         costs = (
             PER_RANK * rank + PER_LINE * abs(line - suspect)
             for each in self.located
-            if kinds is None or (each.fault.mistake.kind if each.fault.mistake else "") in kinds
+            if kinds is None or each.fault.sort in kinds
             for rank, suspect in enumerate(each.lines)
         )
         return min([FAR, *costs])
@@ -50,12 +61,20 @@ class Places:
         tests = (site.node for site, _ in self._facts(1, Role.TEST))
         return list(dict.fromkeys(filter(None, (s.around(each, s.BRANCH) for each in tests))))
 
-    def tables(self) -> dict[str, dict[tuple[int, int], int]]:
-        """The entries that were seen in each table with two indexes."""
-        found: dict[str, dict[tuple[int, int], int]] = {}
+    @cached_property
+    def boards(self) -> dict[str, Board]:
+        """The tables of scores, with the entries that were seen or are typed."""
+        found: dict[str, Board] = {}
         for fact in (fact for each in self.located for fact in each.entries):
-            match fact.indexes:
-                case (int(row), int(column)):
-                    name = s.text(s.parts(s.parts(self.sites[fact.site].node)[0])[0])
-                    found.setdefault(name, {})[row, column] = fact.value
-        return found
+            assert self.tracer
+            read = self.sites[fact.site].node
+            if (name := s.text(s.indexes_of(read)[0])) not in found:
+                typed = typed_entries(self.tracer.parsed, read).items()
+                found[name] = {cast(tuple[int, ...], at): s.value(n) or 0 for at, n in typed}
+            if None not in fact.indexes:
+                found[name][cast(tuple[int, ...], fact.indexes)] = fact.value
+        return {
+            name: table
+            for name, table in found.items()
+            if 35 in table.values() and are_gains(np.array([*table.values()]))
+        }

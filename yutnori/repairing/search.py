@@ -4,11 +4,9 @@ A version of the program is explained, and edits are tried from the likeliest on
 a mistake gives the next version. A version that agrees is a patch, if it is also sound.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
 from time import monotonic
 from typing import NamedTuple
 
@@ -24,7 +22,7 @@ from yutnori.explaining.explain import explain, watch_of
 from yutnori.explaining.input_output import LIKELY
 from yutnori.languages.language import Language
 from yutnori.languages.syntax import Parsed
-from yutnori.repairing import goals, kinds, patches
+from yutnori.repairing import goals, judging, kinds, patches
 from yutnori.repairing.clues import clues_from
 from yutnori.repairing.edits import Edit, applied
 from yutnori.repairing.places import Places
@@ -37,8 +35,6 @@ from yutnori.running.runner import Runner
 from yutnori.running.solvers import Editable, with_text
 
 MOST_EDITS = 4
-ROUNDS = 0, 60, 400, kinds.MOST  # Each has a build of its own; most patches are in the first.
-MOST_BUILDS = 12  # In a round, for edits that no switch can hold.
 
 
 class Version(NamedTuple):
@@ -87,7 +83,7 @@ class Repair:
                 return replace(result, runs=len(log.runs))
             account = explain(log, inputs, watch)
             if (watch := account.watch) and watch.tracer and not watch.tracer.solver.own_way:
-                places = Places(watch.located, watch.tracer.sites)
+                places = Places(watch.located, watch.tracer)
                 found = Version(
                     replace(solver, limits=watch.tracer.solver.limits), result, watch.runs, places
                 )
@@ -132,56 +128,44 @@ class Repair:
 
     def _improved(self, version: Version, runs: Runs) -> Generator[bytes, None, None]:
         """The edited texts that meet a goal."""
-        program, told = Parsed(version.data.decode(), self.language), version.result.explanation
+        tracer, told = version.places.tracer, version.result.explanation
+        program = tracer.parsed if tracer else Parsed(version.data.decode(), self.language)
         talks = any(
             run.failure and run.failure.how in ("unreadable", "output") for run in runs.failing
         )
         if talks or all(run.unread for run in runs.failing):
             yield from self._cleaned(version, program)
             return
-        wanted = goals.goals(runs, told)
+        wanted, exact = goals.goals(runs, told), bool(told and told.exact)
         edits = kinds.candidates(program, clues_from(told, program, version.places))
         seconds = max(
             run.seconds for run in runs.values() if not run.passed_a_limit or not runs.answers
         )
         stage, started, done = Stage(self.progress, "stage-editing"), monotonic(), 0
         with (
-            closing(Bench(version.solver, program, seconds, self.budget.spent)) as bench,
+            closing(
+                Bench(version.solver, program, version.places, seconds, self.budget.spent)
+            ) as bench,
             stage.bar(version.solver.name, len(edits), left=self.budget.left) as advance,
         ):
-            for start, end in pairwise(ROUNDS):
-                for edit, (meets, count) in self._tried(edits[start:end], bench, wanted):
-                    advance(1)
-                    done += 1
-                    if version.data == self._original:
-                        self.seconds_untried = (monotonic() - started) / done * (len(edits) - done)
-                    if count > 1 and version.data == self._original:
-                        self._note(program, edit, count, len(wanted[0]))
-                    if meets:
-                        yield applied(program.data, edit.changes)
-
-    def _tried(
-        self, edits: Sequence[Edit], bench: Bench, wanted: Sequence[goals.Goal]
-    ) -> Iterator[tuple[Edit, tuple[bool, int]]]:
-        """A few at a time, so that none is still running while another is checked."""
-
-        def tried(edit: Edit) -> tuple[Edit, tuple[bool, int]]:
-            with bench.edited(edit) as answer:
-                return edit, goals.reached(wanted, answer)
-
-        self.pool.call(partial(bench.prepare, edits))
-        edits = [each for each in edits if not bench.is_refused(each)]
-        too_many = list(filter(bench.needs_a_build, edits))[MOST_BUILDS:]
-        edits = [each for each in edits if each not in too_many]
-        for start in range(0, len(edits), step := 2 * self.pool.jobs):
-            yield from list(self.pool.stream(tried, edits[start : start + step]))
+            for edit, meets, count in judging.judged(edits, bench, wanted, exact, self.pool):
+                advance(1)
+                done += 1
+                if version.data == self._original:
+                    self.seconds_untried = (
+                        (monotonic() - started) / done * max(len(edits) - done, 0)
+                    )
+                if count > 1 and version.data == self._original:
+                    self._note(program, edit, count, len(wanted[0]))
+                if meets:
+                    yield applied(program.data, edit.changes)
 
     def _cleaned(self, version: Version, program: Parsed) -> Iterator[bytes]:
         """Without its debug prints or its input file, if it then prints a likely answer alone."""
         for edit in input_and_output_removed(program):
             data = applied(program.data, edit.changes)
-            with built_afresh(with_text(version.solver, data), self.budget.spent) as answer:
-                given = list(map(answer, SAMPLES[:3]))
+            with built_afresh(with_text(version.solver, data), self.budget.spent) as run:
+                given = [run(dice).answer for dice in SAMPLES[:3]]
             if len(set(given)) > 1 and all(each in LIKELY for each in given):
                 yield data
                 return

@@ -2,9 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from yutnori.languages.syntax import Wrap, rewritten
 from yutnori.repairing.edits import Change, Form
 from yutnori.running import building
 from yutnori.running.building import Build, Unbuildable
@@ -36,7 +38,7 @@ class Switched(NamedTuple):
         return " ".join(words)
 
 
-def _switch(place: int, form: Form, codes: list[str], inner: str, plain: str) -> str:
+def _switch(place: int, form: Form, codes: list[str], plain: str, inner: str) -> str:
     """Each choice has a line to itself, so that an error's line says which one to drop."""
     on, tag = f"yutnori_on[{place}]", f"\n/*@{place}"
     if form == "number":
@@ -60,32 +62,23 @@ def _switch(place: int, form: Form, codes: list[str], inner: str, plain: str) ->
     return f"{tag}*/{{ if ({on} == 0) {{ {inner}\n}} else{others}{tag}*/{{ {plain}\n}} }}\n"
 
 
-def _text(data: bytes, sites: Sites) -> str:
-    # An insertion comes before what begins at the same byte, and an outer site before an inner.
-    waiting = sorted(
-        enumerate(sites),
-        key=lambda s: (s[1][0], s[1][2] != "insertion", -s[1][1], s[1][2] == "number"),
-    )[::-1]
-
-    def render(start: int, end: int, top: bool = False) -> str:
-        pieces = []
-        while waiting and (waiting[-1][1][0] < end or top):
-            place, site = waiting.pop()
-            begins, ends, form = site
-            inner = render(begins, ends) if form != "insertion" else ""
-            pieces += [
-                data[start:begins].decode(),
-                _switch(place, form, sites[site], inner, data[begins:ends].decode()),
-            ]
-            start = ends
-        return "".join(pieces) + data[start:end].decode()
-
+def _text(data: bytes, sites: Sites, watching: Sequence[Wrap]) -> str:
+    switches = [
+        Wrap(start, end, partial(_switch, place, form, codes, data[start:end].decode()))
+        for place, ((start, end, form), codes) in enumerate(sites.items())
+    ]
     # A constexpr table could hold no switch.
-    return re.sub(r"\bconstexpr\b(?=[^;(]*=?\s*\{)", "const", render(0, len(data), top=True))
+    return re.sub(
+        r"\bconstexpr\b(?=[^;(]*=?\s*\{)", "const", rewritten(data, [*watching, *switches])
+    )
 
 
 def build(
-    solver: Source, changes: Iterable[Change], workspace: Workspace, stop: Stop
+    solver: Source,
+    changes: Iterable[Change],
+    watching: Sequence[Wrap],
+    workspace: Workspace,
+    stop: Stop,
 ) -> Switched | None:
     """None where the language needs no build, or the program will not build with switches."""
     syntax, data = solver.language.syntax, solver.files[solver.path]
@@ -98,8 +91,9 @@ def build(
     unbuildable: set[tuple[Site, str]] = set()
     suspects = ["statement", "expression", "insertion"]
     for _ in range(ATTEMPTS):
-        text = _text(data, sites)
-        whole = with_text(solver, syntax.switches(text, len(sites) + 1).encode())
+        text = _text(data, sites, watching)
+        watched = syntax.watching(text) if watching else text
+        whole = with_text(solver, syntax.switches(watched, len(sites) + 1).encode())
         try:
             made = building.compiled(whole, syntax.switched_build, workspace, stop)
             return Switched(made, sites, unbuildable)

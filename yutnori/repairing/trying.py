@@ -1,85 +1,125 @@
 """Runs edited programs: from the one build where it holds the edit, or else from their own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from oracle.dice import Dice
-from yutnori.languages.syntax import Parsed
+from yutnori.languages.syntax import Parsed, Wrap, rewritten
 from yutnori.repairing import switching
 from yutnori.repairing.edits import Edit, applied
+from yutnori.repairing.glimpses import Glimpse, glimpses, is_promising
+from yutnori.repairing.places import Places
 from yutnori.running.building import Unbuildable
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.process import Stop
-from yutnori.running.programs import Program
 from yutnori.running.runner import Runner
+from yutnori.running.runs import Run
 from yutnori.running.solvers import Editable, Source, with_text
+from yutnori.running.watched import Watched, logged
 from yutnori.running.workspace import Workspace
+from yutnori.tracing import orders
+from yutnori.tracing.sites import watching
 
 SLOWER = 4  # A candidate is cut off at so many times the original's slowest run.
 SPARE, SPARE_IN_A_JVM = 0.1, 0.8  # And these seconds, for starting up and for the switches.
+UNWATCHED = orders.order({}, 0, False)
 
 Answer = Callable[[Dice], int | None]
 
 
 @contextmanager
-def built_afresh(solver: Editable, stop: Stop) -> Iterator[Answer]:
+def built_afresh(solver: Editable, stop: Stop) -> Iterator[Callable[[Dice], Run]]:
     """One that does not compile gives no answer."""
     with closing(Runner(solver)) as runner:
         try:
             runner.set_up(stop)
         except Unbuildable:
-            yield lambda _: None
+            yield lambda dice: Run(dice, None, 0.0)
         else:
-            yield lambda dice: next(runner.run_serially([dice], stop)).answer
+            yield lambda dice: next(runner.run_serially([dice], stop))
 
 
 class Bench:
     """One program and its candidate edits. Several threads may try edits at once."""
 
-    def __init__(self, solver: Editable, program: Parsed, seconds: float, stop: Stop) -> None:
+    def __init__(
+        self, solver: Editable, program: Parsed, places: Places, seconds: float, stop: Stop
+    ) -> None:
         spare = SPARE_IN_A_JVM if program.language.warm else SPARE
-        self.solver = replace(
-            solver, limits=replace(solver.limits, seconds=SLOWER * seconds + spare)
-        )
-        self.program, self.stop, self.workspace = program, stop, Workspace()
-        self._idle: list[Program] = []
+        limits = replace(solver.limits, seconds=SLOWER * seconds + spare)
+        self.solver, self.program = replace(solver, limits=limits), program
+        self.stop, self.workspace = stop, Workspace()
+        self._glimpses: list[Glimpse] = []
+        self.watching: list[Wrap] = []
+        if tracer := places.tracer:
+            self._glimpses = glimpses(tracer.reading, [each.fault for each in places.located])
+            self.watching += watching(program, tracer.sites, tracer.reading.needed)
+        self._idle: list[Watched | WarmJvm] = []
         self._switched: switching.Switched | None = None
 
     def prepare(self, edits: Sequence[Edit]) -> None:
         self._rest()
-        if isinstance(self.solver, Source):
+        if isinstance(solver := self.solver, Source):
             changes = (change for each in edits for change in each.changes)
-            self._switched = switching.build(self.solver, changes, self.workspace, self.stop)
+            self._switched = switching.build(
+                solver, changes, self.watching, self.workspace, self.stop
+            )
+        unedited = partial(self._log, Edit(0, ()))
+        self._glimpses = [each for each in self._glimpses if each.shows_its_fault(unedited)]
 
     def needs_a_build(self, edit: Edit) -> bool:
-        held = self._switched and self._switched.setting(edit.changes) is not None
-        return bool(self.program.syntax.switches and not held)
+        return bool(self.program.syntax.switches) and self._setting(edit) is None
 
     def is_refused(self, edit: Edit) -> bool:
         refused = self._switched.unbuildable if self._switched else ()
         return any((change.site, change.code) in refused for change in edit.changes)
 
+    def is_promising(self, edit: Edit) -> bool:
+        return self.needs_a_build(edit) or is_promising(self._glimpses, partial(self._log, edit))
+
+    def gain(self, edit: Edit) -> float:
+        looks = self._glimpses[: not self.needs_a_build(edit)]
+        return looks[0].gain(partial(self._log, edit)) if looks else 0
+
+    def _log(self, edit: Edit, dice: Dice, order: bytes) -> bytes:
+        if (setting := self._setting(edit)) is not None:
+            return self._run(setting, order, dice).log
+        changes = (Wrap(*each[:2], partial("{}".format, each.text)) for each in edit.changes)
+        text = self.program.syntax.watching(
+            rewritten(self.program.data, [*self.watching, *changes])
+        )
+        with built_afresh(
+            replace(with_text(self.solver, text.encode()), order=order), self.stop
+        ) as run:
+            return run(dice).log
+
     @contextmanager
     def edited(self, edit: Edit) -> Iterator[Answer]:
-        solver, setting = self.solver, self._switched and self._switched.setting(edit.changes)
-        if not self._switched or setting is None:
-            edited = with_text(solver, applied(self.program.data, edit.changes))
-            with built_afresh(edited, self.stop) as answer:
-                yield answer
+        if (setting := self._setting(edit)) is not None:
+            yield lambda dice: self._run(setting, UNWATCHED, dice).answer
             return
-        worker = None
-        with suppress(IndexError):
+        edited = with_text(self.solver, applied(self.program.data, edit.changes))
+        with built_afresh(edited, self.stop) as run:
+            yield lambda dice: run(dice).answer
+
+    def _setting(self, edit: Edit) -> str | None:
+        return self._switched.setting(edit.changes) if self._switched else None
+
+    def _run(self, setting: str, order: bytes, dice: Dice) -> Run:
+        solver = self.solver
+        assert self._switched and isinstance(solver, Source)
+        usual = solver, self._switched.build, self.workspace
+        try:
             worker = self._idle.pop()
-        if not worker and isinstance(solver, Source) and can_share(solver):
-            worker = WarmJvm(solver, self._switched.build, self.workspace, Sharing(lambda _: 0))
-        worker = worker or Program(self._switched.build, solver.limits, self.workspace)
+        except IndexError:
+            worker = WarmJvm(*usual, Sharing(lambda _: 0)) if can_share(solver) else Watched(*usual)
         worker.env["YUTNORI_EDITS"] = setting
         try:
             if isinstance(worker, WarmJvm):
-                yield lambda dice: worker.warm(dice, self.stop, setting).answer
-            else:
-                yield lambda dice: next(worker.run([dice], self.stop)).answer
+                return logged(worker.folder, order, partial(worker.warm, dice, self.stop, setting))
+            return logged(worker.folder, order, partial(worker.once, dice, self.stop))
         finally:
             self._idle.append(worker)
 

@@ -1,9 +1,11 @@
 """A copy of a program, or of a function, that logs its values for a trace."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from oracle.dice import Dice
 from yutnori.running import process
@@ -17,8 +19,18 @@ from yutnori.running.workspace import Workspace, empty
 MOST_BYTES = 64 << 20
 
 
+def logged(folder: Path, order: bytes, start: Callable[[], Run]) -> Run:
+    """A run, with its log, of a program whose temporary folder this is."""
+    (folder / "order").write_bytes(order)
+    (folder / "log").unlink(missing_ok=True)
+    run = start()
+    with suppress(FileNotFoundError), (folder / "log").open("rb") as log:
+        return replace(run, log=log.read(MOST_BYTES))
+    return run
+
+
 class Watched(Program):
-    """A process for each input. Its order and its log lie in its temporary folder."""
+    """A process for each input."""
 
     def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
         super().__init__(build, solver.limits, workspace)
@@ -32,13 +44,11 @@ class Watched(Program):
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:
             empty(self.folder)
-            (self.folder / "order").write_bytes(self.solver.order)
-            run = next(self.own_way.run([dice], stop)) if self.own_way else self._plain(dice, stop)
-            with suppress(FileNotFoundError), (self.folder / "log").open("rb") as log:
-                run = replace(run, log=log.read(MOST_BYTES))
-            yield run
+            yield logged(self.folder, self.solver.order, partial(self.once, dice, stop))
 
-    def _plain(self, dice: Dice, stop: Stop) -> Run:
+    def once(self, dice: Dice, stop: Stop) -> Run:
+        if self.own_way:
+            return next(self.own_way.run([dice], stop))
         is_function = isinstance(self.solver, Function)
         cwd = self.build.folder if is_function else self.folder
         output = process.run(self.build.argv, cwd, self.env, lines([dice]), self.limits, stop)

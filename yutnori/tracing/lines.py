@@ -5,16 +5,14 @@ site with a value. Facts that hold in the gaps of interest, and seldom in others
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from tree_sitter import Node
 
 from oracle.compiled import Ints
 from yutnori.languages import syntax as s
-from yutnori.languages.syntax import Parsed, part, parts, text
-from yutnori.tracing.sites import Role, Site
+from yutnori.tracing.sites import Role
 from yutnori.tracing.tracer import Tracer
 from yutnori.tracing.traces import Trace
 
@@ -48,14 +46,6 @@ def _shapes(trace: Trace) -> Ints:
     return np.asarray(np.append(0, depth) * 16 + np.append(depth, 0))
 
 
-def _indexes(entry: Node) -> list[Node]:
-    found = []
-    while entry.type in s.INDEXED:
-        found.append(s.index_of(entry))
-        entry = parts(entry)[0]
-    return found[::-1]
-
-
 def _facts(tracer: Tracer, trace: Trace, gaps: Collection[int]) -> dict[int, dict[Fact, None]]:
     """By gap, in the order in which they came. The last is the move itself."""
     events, sites = tracer.closely(trace, gaps), tracer.sites
@@ -64,7 +54,8 @@ def _facts(tracer: Tracer, trace: Trace, gaps: Collection[int]) -> dict[int, dic
     wanted = np.isin(gap_of, list(gaps))
     at_node = {site.node: i for i, site in enumerate(sites) if site.role is Role.INDEX}
     indexes = [
-        [(at_node.get(node, -1), s.value(node)) for node in _indexes(site.node)] for site in sites
+        [(at_node.get(node, -1), s.value(node)) for node in s.indexes_of(site.node)[1]]
+        for site in sites
     ]
     found: dict[int, dict[Fact, None]] = defaultdict(dict)
     last: dict[int, int] = {}
@@ -110,42 +101,3 @@ def compared(tracer: Tracer, trace: Trace, contrasts: Sequence[Contrast]) -> Clo
         last = next(reversed(facts[these[0]]), None) if these else None
         found.moves.append(tracer.sites[last.site].line if last else None)
     return found
-
-
-def deciding(parsed: Parsed, test: Site) -> Iterator[int]:
-    """The lines of the tests under which a flag or a count that this one reads is set."""
-    read = s.names(test.node) if not any(s.inside(test.node, s.PLACE)) else set()
-    for node in s.inside(parsed.function_of(test.node), s.ASSIGNMENT | {"update_expression"}):
-        branch, loop = s.around(node, {"if_statement", "elif_clause"}), s.around(node, s.LOOP)
-        is_flag = not s.names(node) - {text(parts(node)[0])} and text(parts(node)[0]) in read
-        if is_flag and branch and loop and branch.start_byte > loop.start_byte:
-            yield s.line(branch)
-
-
-def _written_as(parsed: Parsed, name: str) -> Iterator[Node]:
-    for node in parsed.every(s.DECLARATOR | s.ASSIGNMENT):
-        target, given = part(node, "declarator", "name", "left"), part(node, "value", "right")
-        if target and given and text(next(s.inside(target, {"identifier"}), None)) == name:
-            yield from [table] if (table := next(s.inside(given, s.LIST), None)) else ()
-
-
-def typed_at(parsed: Parsed, site: Site, fact: Fact) -> list[Node]:
-    """The numbers in the source from which a value that was read may have come."""
-    name = text(next(s.inside(site.node, {"identifier"}), None))
-    for node in _written_as(parsed, name) if fact.indexes else ():
-        for index in fact.indexes:
-            items = parts(node) if node.type in s.LIST else []
-            node = items[index] if index is not None and 0 <= index < len(items) else parsed.root
-        if s.value(node) == fact.value:
-            return [node]
-    # Or it is put there by a statement that has its index too, as in `next[7] = 9`.
-    alike = [node for node in parsed.every(s.NUMBER) if s.value(node) == fact.value]
-    beside = [
-        node
-        for node in alike
-        if (statement := s.around(node, {"expression_statement"}))
-        and not s.around(node, s.LIST)
-        and fact.indexes[:1]
-        and fact.indexes[0] in (s.value(n) for n in s.inside(statement, s.NUMBER) if n != node)
-    ]
-    return beside or (alike if len(alike) <= 3 and fact.value > 5 else [])

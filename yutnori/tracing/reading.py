@@ -25,7 +25,7 @@ class Style(Enum):
     RETURNED = auto()  # Recursion that returns its score.
 
 
-def _are_gains(values: Values) -> bool:
+def are_gains(values: Values) -> bool:
     seen = set(np.flatnonzero(np.bincount(values.clip(0, 1000))).tolist()) - {0}
     return len(seen & SCORES) > 2 / 3 * len(seen) and max(seen) >= 10
 
@@ -37,9 +37,9 @@ def totals(events: Events, right: Values, sums: list[int]) -> dict[int, bool]:
         at = events.site == site
         result, added = events.value[at], right[at]
         if len(result) and result.max() > HIGH and result.max() < 1000:
-            if _are_gains(added) and (result - added).max() > max(SCORES):
+            if are_gains(added) and (result - added).max() > max(SCORES):
                 found[site] = True
-            elif _are_gains(result - added) and added.max() > max(SCORES):
+            elif are_gains(result - added) and added.max() > max(SCORES):
                 found[site] = False
     return found
 

@@ -1,13 +1,14 @@
 """The expressions of a program whose values can be logged, and the copy that logs them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from yutnori.languages import syntax as s
-from yutnori.languages.syntax import Parsed, around, bare, operands, part, parts, text
+from yutnori.languages.syntax import Parsed, Wrap, around, bare, operands, part, parts, text
 
 # What the compiler must work out itself, or reads as something else than a value.
 _CONSTANT = {
@@ -123,16 +124,8 @@ def _wrapping(number: int, site: Site, parsed: Parsed) -> tuple[str, str]:
     return f"{see}(", "))"
 
 
-def watched(parsed: Parsed, sites: list[Site], wanted: Collection[int]) -> str:
-    """The source, in which these sites log their values."""
-    marks = []
-    for number in wanted:
+def watching(parsed: Parsed, sites: list[Site], wanted: Iterable[int]) -> Iterator[Wrap]:
+    """What makes these sites log their values."""
+    for number in sorted(wanted):
         node, (before, after) = sites[number].node, _wrapping(number, sites[number], parsed)
-        # Of two sites on one node, the one that an outer node asked for goes outside.
-        marks.append(((node.start_byte, 1, -node.end_byte, number), before))
-        marks.append(((node.end_byte, 0, -node.start_byte, -number), after))
-    pieces, done = [], 0
-    for (byte, *_), mark in sorted(marks):
-        pieces += [parsed.data[done:byte].decode(), mark]
-        done = byte
-    return parsed.syntax.watching("".join(pieces) + parsed.data[done:].decode())
+        yield Wrap(node.start_byte, node.end_byte, partial("{0}{2}{1}".format, before, after))

@@ -13,7 +13,7 @@ from reports.encoding import decode
 from reports.words import Problem
 from yutnori.checking.log import RunCopy
 from yutnori.languages import language_of, sources
-from yutnori.languages.syntax import Parsed
+from yutnori.languages.syntax import Parsed, rewritten
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
 from yutnori.running.runs import Run
@@ -21,8 +21,8 @@ from yutnori.running.solvers import Function, Solver, Source
 from yutnori.tracing import orders
 from yutnori.tracing.orders import LONG, MOST_SITES, ON, SHORT, TICKS, WINDOWED, Events
 from yutnori.tracing.reading import HIGH, Reading, Style, surveyed, totals, unsurveyed
-from yutnori.tracing.sites import Role, sites_of, watched
-from yutnori.tracing.traces import Trace, trace_of
+from yutnori.tracing.sites import Role, sites_of, watching
+from yutnori.tracing.traces import Trace, judges_of, trace_of
 
 SURVEYS = 3  # A program may do much else before it adds up a score.
 SURVEYED = SAMPLES[0]
@@ -60,7 +60,9 @@ class Tracer:
         for run in self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG):
             if run.answer != answers[run.dice]:
                 raise NoTrace("differs")
-            trace = trace_of(self.reading, Events.read(run.log), run.dice, answers[run.dice])
+            events = Events.read(run.log)
+            judges = judges_of(self.reading, events, answers[run.dice])
+            trace = trace_of(self.reading, events, run.dice, judges)
             if not trace or trace.best != run.answer:
                 raise NoTrace("unread" if trace else "no-total")
             found.append(trace)
@@ -95,9 +97,10 @@ class Tracer:
         solver, limits = self.solver, self.solver.limits
         # One build serves every order. Python needs none, and is far quicker with fewer sites.
         wanted = range(len(self.sites)) if self.parsed.syntax.end else states
+        text = rewritten(self.parsed.data, watching(self.parsed, self.sites, wanted))
         copy = replace(
             solver,
-            files=self._files | {solver.path: watched(self.parsed, self.sites, wanted).encode()},
+            files=self._files | {solver.path: self.parsed.syntax.watching(text).encode()},
             limits=replace(
                 limits, seconds=limits.seconds * SLOWER, megabytes=limits.megabytes + LARGER
             ),
@@ -141,7 +144,7 @@ def _styled(reading: Reading, events: Events, sums: list[int]) -> Reading:
         styles = [Style.CARRIED, Style.STACKED] if reading.dice else [Style.CARRIED]
 
     def legal_less_illegal(style: Style) -> int:
-        trace = trace_of(replace(reading, style=style), events, SURVEYED, answer=-1)
+        trace = trace_of(replace(reading, style=style), events, SURVEYED, judges=[])
         return len(trace.tried) - 2 * len(trace.departures(RULES)[0]) if trace else 0
 
     return replace(reading, style=max(styles, key=legal_less_illegal))

@@ -83,6 +83,7 @@ class Trace:
     scored: Ints  # The keys of the moves that it added up.
     tried: Ints  # Those of them that led to a comparison with the best.
     best: int
+    judges: list[int]  # The sites of that comparison.
     ticking: list[int]  # The sites of its moves.
     ticks: Ints  # Those moves in order, each as the key of the play that it is then in.
     events: int
@@ -122,7 +123,7 @@ def _step(turn: Ints | Values, total: Ints | Values, gain: Ints | Values) -> Int
     return np.where((gain >= 0) & (node >= 0), node << 6 | gain.clip(0, MOST_GAIN), UNKNOWN)
 
 
-def _judges(reading: Reading, events: Events, answer: int) -> list[int]:
+def judges_of(reading: Reading, events: Events, answer: int) -> list[int]:
     """The sites at which plays are compared with the best so far, which itself only grows."""
     values = {site: events.value[events.site == site] for site in reading.ranked}
     return [
@@ -132,12 +133,12 @@ def _judges(reading: Reading, events: Events, answer: int) -> list[int]:
     ]
 
 
-def trace_of(reading: Reading, events: Events, dice: Dice, answer: int) -> Trace | None:
+def trace_of(reading: Reading, events: Events, dice: Dice, judges: list[int]) -> Trace | None:
     """None if no sum is a total."""
     right = events.operands(reading.sites)
     if not (sums := totals(events, right, reading.sums)):
         return None
-    others = {RANKING: _judges(reading, events, answer), UNDO: reading.undoing}
+    others = {RANKING: judges, UNDO: reading.undoing}
     if reading.style is Style.RETURNED:
         others = {CALL: reading.having(Role.CALL), RETURN: reading.having(Role.RETURN)}
     kinds = np.full(len(reading.sites), -1, np.int32)
@@ -176,4 +177,5 @@ def trace_of(reading: Reading, events: Events, dice: Dice, answer: int) -> Trace
             int(total[judged].max(initial=0)),
         )
     ticking, layered = np.flatnonzero(kinds == tick).tolist(), reading.style is Style.LAYERED
-    return Trace(dice, layered, scored, tried, best, ticking, ticks[:KEPT_TICKS].copy(), len(at))
+    kept = ticks[:KEPT_TICKS].copy()
+    return Trace(dice, layered, scored, tried, best, judges, ticking, kept, len(at))

@@ -137,7 +137,7 @@ def test_with_no_patch_the_status_is_1_and_the_traced_lines_are_given(
     run, monkeypatch, second_a_run
 ):
     monkeypatch.setattr("yutnori.repairing.search.MOST_EDITS", 1)
-    monkeypatch.setattr("yutnori.repairing.search.ROUNDS", (0, 1))
+    monkeypatch.setattr("yutnori.repairing.judging.ROUNDS", (0, 1))
     done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO))
 
     assert (done.status, saved()[0]["patch"]) == (1, None)

@@ -4,24 +4,28 @@ class YutnoriWatch {
     static byte[] order;
     static java.nio.ByteBuffer log;
     static int clock = 4098;
+    static final java.lang.String folder = java.lang.System.getenv("TMPDIR");
+    // A shared JVM sets this, and must outlive the program.
+    static final boolean alone = java.lang.System.getProperty("YUTNORI_EDITS") == null;
 
     static {
-        java.lang.String folder = java.lang.System.getenv("TMPDIR");
         try {
             order = java.nio.file.Files.readAllBytes(java.nio.file.Paths.get(folder, "order"));
         } catch (java.io.IOException error) {
             throw new java.lang.Error(error);
         }
         log = java.nio.ByteBuffer.allocate(4 << order[4096]).order(java.nio.ByteOrder.nativeOrder());
-        java.lang.Runtime.getRuntime().addShutdownHook(new java.lang.Thread() {
-            public void run() {
-                try (java.io.OutputStream file = new java.io.FileOutputStream(folder + "/log")) {
-                    file.write(log.array(), 0, log.position());
-                } catch (java.io.IOException error) {
-                    throw new java.lang.Error(error);
-                }
-            }
+        if (alone) java.lang.Runtime.getRuntime().addShutdownHook(new java.lang.Thread() {
+            public void run() { save(); }
         });
+    }
+
+    static void save() {
+        try (java.io.OutputStream file = new java.io.FileOutputStream(folder + "/log")) {
+            file.write(log.array(), 0, log.position());
+        } catch (java.io.IOException error) {
+            throw new java.lang.Error(error);
+        }
     }
 
     static void note(int site, long value) {
@@ -30,7 +34,9 @@ class YutnoriWatch {
         if (log.hasRemaining() && (state != 2 || ++clock < order.length)) {
             log.putInt((int) (value > 500000 || value < -500000 ? -500000 : value) * 4096 + site);
         } else if (order[4097] != 0) {
-            java.lang.System.exit(0);
+            if (alone) java.lang.System.exit(0);
+            save();
+            throw new java.lang.Error();
         }
     }
 

@@ -1,0 +1,63 @@
+"""Which edits are worth a whole check: by a glimpse, then by answers, and then by a whole trace."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from yutnori.repairing import goals, kinds
+from yutnori.repairing.edits import Edit
+from yutnori.repairing.trying import Bench
+from yutnori.running.pool import Pool
+
+ROUNDS = 0, 100, 500, kinds.MOST  # Each has a build of its own; most patches are in the first.
+MOST_BUILDS = 12  # In a round, for edits that no switch can hold.
+SECOND_TRIES = 60  # Of the edits that a glimpse put off.
+LEAST_GAIN = 0.1
+
+
+class Judged(NamedTuple):
+    edit: Edit
+    worth_a_check: bool = False
+    mended: int = 0  # The inputs of a goal that it met.
+
+
+def judged(
+    edits: Sequence[Edit], bench: Bench, wanted: Sequence[goals.Goal], exact: bool, pool: Pool
+) -> Iterator[Judged]:
+    """With no `exact` explanation, a round ends with the edit that removes most departures."""
+    put_off: list[Edit] = []
+    gains: dict[Edit, float] = {}
+
+    def by_answers(edit: Edit) -> Judged:
+        with bench.edited(edit) as answer:
+            return Judged(edit, *goals.reached(wanted, answer))
+
+    def by_all(edit: Edit) -> Judged:
+        if not bench.is_promising(edit):
+            put_off.append(edit)
+            return Judged(edit)
+        found = by_answers(edit)
+        if not (found.worth_a_check or exact) and (gain := bench.gain(edit)) >= LEAST_GAIN:
+            gains[edit] = gain
+        return found
+
+    for start, end in pairwise(ROUNDS):
+        for some in _batches(edits[start:end], bench, pool):
+            yield from list(pool.stream(by_all, some))
+        if gains:
+            yield Judged(max(sorted(gains), key=gains.__getitem__), worth_a_check=True)
+            gains.clear()
+    for some in _batches(sorted(put_off)[:SECOND_TRIES], bench, pool):
+        yield from list(pool.stream(by_answers, some))
+
+
+def _batches(edits: Sequence[Edit], bench: Bench, pool: Pool) -> Iterator[Sequence[Edit]]:
+    """Built, and a few at a time, so that none is still running while another is checked."""
+    if edits:
+        pool.call(partial(bench.prepare, edits))
+    edits = [each for each in edits if not bench.is_refused(each)]
+    too_many = list(filter(bench.needs_a_build, edits))[MOST_BUILDS:]
+    edits = [each for each in edits if each not in too_many]
+    for first in range(0, len(edits), step := 2 * pool.jobs):
+        yield edits[first : first + step]
