@@ -18,7 +18,7 @@ from yutnori.checking.budget import CHECK_SECONDS
 
 PAIRS = 4
 TARGETS = {
-    "called wrong, or too slow and then wrong": "",
+    "a wrong answer was found": "",
     "traced": "",
     "every fault named": "",
     "every fault named or shown as a play": "90%",
@@ -30,17 +30,22 @@ TARGETS = {
 
 def judged(case: Case, result: Result) -> dict[str, bool]:
     told, departures = result.explanation, result.trace.departures if result.trace else ()
-    wrong = result.verdict == "wrong" or any(note.id == "lifted-wrong" for note in result.notes)
+    wrong = result.verdict == "wrong" or any(n.id.endswith("-wrong") for n in result.notes)
     if not case.faults:
         return {"a right program called wrong": wrong or bool(told or departures)}
     parts = [(part.id, *part.same_as) for part in told.parts] if told else []
-    named = [any(map(fault.is_named_by, sum(parts, ()))) for fault in case.faults]
+    # A fault of input or output, or a crash, is named by its line.
+    said = {int(str(n.params.get("line", 0))) for n in filter(None, (result.cause, *result.notes))}
+    named = [
+        any(map(fault.is_named_by, sum(parts, ()))) or bool(said.intersection(fault.lines))
+        for fault in case.faults
+    ]
     # A play stands for one fault that has no name, unless it comes with another fault's name.
     plays = sum(
         not (each.mistake and any(fault.is_named_by(each.mistake) for fault in case.faults))
         for each in departures
     )
-    lines = {line.number for each in departures for line in each.shown}
+    lines = said | {line.number for each in departures for line in each.shown}
     outcomes = (
         wrong,
         bool(result.trace),

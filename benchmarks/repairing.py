@@ -23,7 +23,7 @@ from yutnori.checking.progress import Progress
 from yutnori.repairing.fix import fix
 
 PAIRS = 2
-FRESH, FRESH_SECONDS = 20_000, 10  # A patch then gets so many inputs, as far as this CPU time goes.
+FRESH, FRESH_SECONDS = 20_000, 40  # A patch then gets so many inputs, as far as this CPU time goes.
 
 
 class Timed(Progress):
@@ -37,7 +37,7 @@ class Timed(Progress):
 
 
 def main(which: str, only: str, folder: Path) -> None:
-    outcomes, costs, fresh = defaultdict(list), defaultdict(list), 0
+    outcomes, costs, fresh = defaultdict(list), defaultdict(list), []
     for case in cases(which, PAIRS, folder):
         if only not in str(case.path) or not case.faults:
             continue
@@ -56,7 +56,7 @@ def main(which: str, only: str, folder: Path) -> None:
             shown = progress.told["checking-edit"] / (150 * run + 15)
             costs["first edit shown, against 150 runs plus 15 s"].append(shown)
             inputs = uniform(min(FRESH, 2 + int(FRESH_SECONDS / (run + 0.001))), 1)
-            fresh += len(inputs)
+            fresh.append(len(inputs))
             passed = yutnori.check(copy, cases=inputs, only_cases=True, time_limit=60).ok
             found["patches that fail a fresh input"] = not passed
         for what, outcome in found.items():
@@ -75,7 +75,7 @@ def main(which: str, only: str, folder: Path) -> None:
     rows += [
         [f"CPU time, median: {what}", "1", f"{median(each):.2f}"] for what, each in costs.items()
     ]
-    show([*rows, ["fresh inputs in all", "", f"{fresh:,}"]])
+    show([*rows, ["fresh inputs for each patch", "", str(sorted(fresh))]])
 
 
 if __name__ == "__main__":
