@@ -168,8 +168,11 @@ def _of_its_rules(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
         found = rules.from_answers(runs, log.ask, inputs.core, inputs.seed, log.budget)
     told, trace = found.explanation, None
     notes: list[Message] = []
-    if watch and not (told and told.exact) and (sure := watch.sure()):
-        told = rules.inexact(sure, runs)
+    if watch and not (told and told.exact):
+        if sure := watch.sure():
+            told = rules.inexact(sure, runs)
+        elif told and watch.contradicts(tuple(part.made for part in told.parts)):
+            told = None
     if watch:
         trace = watch.shown(tuple(part.made for part in told.parts) if told else ())
         notes += filter(None, [watch.why_none])

@@ -68,10 +68,11 @@ class Plays:
             return {(dice, key) for dice, both in found for keys in both for key in keys.tolist()}
 
         left, sure = departing(fit), []
+        tried = sum(len(each.tried) for each in self.traces)
         for mistake in fit:
             before = departing(without(fit, mistake))
             gone, brought = len(before - left), len(left - before)
-            if gone >= max(SURE, len(before) / 2) and brought <= gone / 100:
+            if gone >= max(SURE, len(before) / 2) and brought <= min(gone, tried) / 100:
                 sure.append(mistake)
         return tuple(sure)
 

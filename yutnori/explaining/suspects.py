@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from oracle.board import number
-from oracle.mistakes import Mistake
+from oracle.board import SHORTCUTS, number
+from oracle.mistakes import Mistake, rules_for
 from oracle.rules import Play
 from yutnori.languages import syntax as s
 from yutnori.tracing import shapes
@@ -29,12 +29,18 @@ class Suspects:
         kind = mistake.kind if mistake else ""
         if kind.endswith("collision"):
             yield from self._comparing(number(play[-1].to) if play else None, missed)
+        elif mistake and "blocked" in rules_for(mistake).may_pass:
+            yield from self._tests(self.departing)[:2]
+            yield from self._choosing()
         elif kind == "passing":
             yield from self._choosing()
         elif kind == "pieces":
             yield from filter(None, [self.loop])
         elif kind == "search" and mistake and not mistake.name.startswith("stops"):
             yield from self.parsed.recursive_calls[:1]
+        elif mistake and mistake.family == "shortcuts":
+            yield from self._turning(mistake)
+            yield from self._typed()
         elif missed:
             yield from self._tests(self.departing)[:2]
         else:
@@ -66,12 +72,20 @@ class Suspects:
 
     def _choosing(self) -> Iterator[Node]:
         """Where a piece is taken up, and the first test there that tells a pass from a move."""
-        body = shapes.body_of(self.loop) if self.loop else []
-        yield from [each for each in body if any(s.inside(each, s.PLACE))][:1]
+        yield from shapes.taking_up(self.loop)[:1] if self.loop else ()
         tests = self._tests(self.departing)
         own = [each for each in tests if self.loop and s.contains(self.loop, each.start_byte)]
         yield from sorted(own, key=s.line)[:1]
         yield from tests[:1]
+
+    def _turning(self, mistake: Mistake) -> list[Node]:
+        """Where the corners are told from other squares, by their indexes or by their scores."""
+        corners = [number(each) for each in SHORTCUTS]
+        own = [number(each) for each in mistake.squares if each in SHORTCUTS]
+        for by in 2, 1:
+            if found := shapes.singling_out(self.parsed, [each // by for each in corners]):
+                return sorted(found, key=lambda n: by * (s.value(n) or 0) in own)[::-1][:2]
+        return []
 
     def _typed(self) -> Iterator[Node]:
         for fact in self.departing:

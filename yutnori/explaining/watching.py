@@ -112,6 +112,14 @@ class Watch:
     def sure(self) -> Fit:
         return Plays(self.traces).sure_of(self.fits[0]) if self.traces else ()
 
+    def contradicts(self, fit: Fit) -> bool:
+        """Whether the traces are further from these mistakes than from the true rules."""
+        with suppress(NotModelled):
+            if self.traces:
+                loss = Plays(self.traces).loss
+                return loss(rules_for(*fit, lanes=True)) > loss(rules_for(lanes=True))
+        return False
+
     def shown(self, fit: Fit) -> findings.Trace | None:
         """The departures, as due to these mistakes. An answer that they miss shows one more."""
         self._trace(sorted(misses(fit, self.runs.answers), key=simplicity)[:2])

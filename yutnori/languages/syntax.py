@@ -148,6 +148,11 @@ class Parsed:
     def every(self, roles: set[str]) -> list[Node]:
         return [each for each in self._nodes if each.type in roles]
 
+    def beside(self, node: Node, types: set[str]) -> list[Node]:
+        """Those of its own function, and of no function inside that."""
+        function = self.function_of(node)
+        return [each for each in inside(function, types) if self.function_of(each) == function]
+
     def function_of(self, node: Node) -> Node:
         return around(node, FUNCTION) or self.root
 

@@ -9,6 +9,7 @@ from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, bare, inside, operands, part, parts, text, value
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit, edit, inserted, replaced
+from yutnori.repairing.statements import jumps
 
 _NEAREST = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": ">=", "!=": "<"}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "is": "is not"}
@@ -88,9 +89,11 @@ def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], flo
                 cost = rank / 10 + unnamed + (str(said) not in compared)
                 found.setdefault((f"{subject} == {said}", f"{subject} != {said}"), cost)
     # The program's own tests, as they are or about something else.
-    parting = {node for node, _ in clues.places.parting()}
+    parting = {bare(node): seen for node, seen in clues.places.parting()}
     for node, test, opposite in _simple_tests(program):
-        cost = 0.5 if node in parting else 1
+        cost = 0.3 if node in parting else 1
+        if parting.get(node) is False:
+            test, opposite = opposite, test
         ways = {(test, opposite): cost} if program.can_be_used(node, at, byte) else {}
         about = text(next(operands(node), [next(inside(node, {"identifier"}), None)])[0])
         for subject in subjects if about and len(test) < 60 else ():
@@ -113,8 +116,12 @@ def _refusals(program: Parsed, clues: Clues, at: Node) -> dict[str, float]:
     """Ways to turn a move away here. The likeliest is what the program does with a blocked one."""
     end, function = program.syntax.end, program.function_of(at)
     recurses = any(program.function_of(call) == function for call in program.recursive_calls)
-    found = {f"continue{end}": 0.0 if recurses else 1.0} if s.around(at, s.LOOP) else {}
-    for branch in inside(function, {"if_statement"}):
+    searches = recurses or clues.places.keeps_plays_waiting
+    # A search goes on with its next piece. A function that plays one order gives that order up.
+    usual = "continue" if searches and s.around(at, s.LOOP) else "return"
+    fitting = [each for each in jumps(program, at) if each.startswith(usual)] or jumps(program, at)
+    found = dict.fromkeys(list(fitting)[:2], 0.0 if searches else 0.5)
+    for branch in program.beside(at, {"if_statement"}):
         body = part(branch, "consequence")
         lines = [] if not body else parts(body) if body.type in s.BLOCK else [body]
         if 0 < len(lines) < 4 and lines[-1].type in s.JUMP and not any(inside(lines[0], s.BRANCH)):
@@ -127,7 +134,8 @@ def _refusals(program: Parsed, clues: Clues, at: Node) -> dict[str, float]:
 
 def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     for function in dict.fromkeys(map(program.function_of, program.every(s.BRANCH))):
-        offered = set()  # A person would put a test at the first place where it can stand.
+        # A person would put a test at the first place after its variables got their values.
+        offered: set[tuple[Node | None, str]] = set()
         for anchor in program.statements_in(function):
             if clues.is_near(s.line(anchor)):
                 for (test, _), cost in _tests(program, clues, anchor).items():
@@ -136,6 +144,8 @@ def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
                     for action, more in _refusals(program, clues, anchor).items():
                         guard = program.syntax.guard.format(condition=test, action=action)
                         yield edit(cost + more, inserted(program, anchor, guard))
+            stored = {text(parts(each)[0]) for each in inside(anchor, s.ASSIGNMENT)}
+            offered = {each for each in offered if stored.isdisjoint(re.findall(r"\w+", each[1]))}
 
 
 def refusal_copied(program: Parsed, clues: Clues) -> Iterator[Edit]:

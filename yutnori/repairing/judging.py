@@ -12,7 +12,7 @@ from yutnori.running.pool import Pool
 
 ROUNDS = 0, 100, 500, kinds.MOST  # Each has a build of its own; most patches are in the first.
 MOST_BUILDS = 12  # In a round, for edits that no switch can hold.
-SECOND_TRIES = 60  # Of the edits that a glimpse put off.
+SECOND_TRIES = 12  # In a round, for the likeliest edits that a glimpse put off.
 LEAST_GAIN = 0.1
 
 
@@ -23,9 +23,12 @@ class Judged(NamedTuple):
 
 
 def judged(
-    edits: Sequence[Edit], bench: Bench, wanted: Sequence[goals.Goal], exact: bool, pool: Pool
+    edits: Sequence[Edit], bench: Bench, wanted: Sequence[goals.Goal], alone: bool, pool: Pool
 ) -> Iterator[Judged]:
-    """With no `exact` explanation, a round ends with the edit that removes most departures."""
+    """Unless one mistake `alone` explains the program, an edit may mend it and change no answer.
+
+    A round then ends with the edit that removes most departures.
+    """
     put_off: list[Edit] = []
     gains: dict[Edit, float] = {}
 
@@ -38,26 +41,31 @@ def judged(
             put_off.append(edit)
             return Judged(edit)
         found = by_answers(edit)
-        if not (found.worth_a_check or exact) and (gain := bench.gain(edit)) >= LEAST_GAIN:
+        if not (found.worth_a_check or alone) and (gain := bench.gain(edit)) >= LEAST_GAIN:
             gains[edit] = gain
         return found
 
     for start, end in pairwise(ROUNDS):
-        for some in _batches(edits[start:end], bench, pool):
+        for some in _batches(_built(edits[start:end], bench, pool), pool):
             yield from list(pool.stream(by_all, some))
         if gains:
             yield Judged(max(sorted(gains), key=gains.__getitem__), worth_a_check=True)
-            gains.clear()
-    for some in _batches(sorted(put_off)[:SECOND_TRIES], bench, pool):
-        yield from list(pool.stream(by_answers, some))
+        for some in _batches(sorted(put_off)[:SECOND_TRIES], pool):
+            yield from list(pool.stream(by_answers, some))
+        gains.clear()
+        put_off.clear()
 
 
-def _batches(edits: Sequence[Edit], bench: Bench, pool: Pool) -> Iterator[Sequence[Edit]]:
-    """Built, and a few at a time, so that none is still running while another is checked."""
+def _built(edits: Sequence[Edit], bench: Bench, pool: Pool) -> list[Edit]:
+    """Those that can be run, once the bench has its build for them."""
     if edits:
         pool.call(partial(bench.prepare, edits))
     edits = [each for each in edits if not bench.is_refused(each)]
     too_many = list(filter(bench.needs_a_build, edits))[MOST_BUILDS:]
-    edits = [each for each in edits if each not in too_many]
+    return [each for each in edits if each not in too_many]
+
+
+def _batches(edits: Sequence[Edit], pool: Pool) -> Iterator[Sequence[Edit]]:
+    """A few at a time, so that none is still running while another is checked."""
     for first in range(0, len(edits), step := 2 * pool.jobs):
         yield edits[first : first + step]

@@ -7,9 +7,11 @@ from yutnori.repairing import conditions, lanes, numbers, statements
 from yutnori.repairing.clues import Clues
 from yutnori.repairing.edits import Edit
 
+Kind = Callable[[Parsed, Clues], Iterator[Edit]]
+
 BLOCKS = {"missed-collision", "false-collision"}
 # Each with the kinds of mistake that it often mends. "" stands for a fault that has no name.
-KINDS: dict[Callable[[Parsed, Clues], Iterator[Edit]], set[str]] = {
+KINDS: dict[Kind, set[str]] = {
     statements.statement_removed: {"", "move", "search", *BLOCKS},
     conditions.condition_dropped: {"", "move", "search", *BLOCKS},
     conditions.refusal_copied: {"passing", "search"},

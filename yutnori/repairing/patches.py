@@ -5,8 +5,10 @@ import difflib
 import hashlib
 import re
 import string
+import subprocess
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from reports.encoding import codec_of, decode
@@ -57,6 +59,11 @@ def _binary(folder: Path, name: str, old: bytes, new: bytes) -> Iterator[str]:
     top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
     name = (folder / name).relative_to(top).as_posix()
     ids = [hashlib.sha1(b"blob %d\0%s" % (len(each), each)).hexdigest() for each in (old, new)]
+    # Under core.autocrlf, Git knows the file by the hash of other line endings.
+    with suppress(OSError, subprocess.CalledProcessError):
+        asking = ["git", "hash-object", "--stdin", f"--path={name}"]
+        told = subprocess.run(asking, input=old, cwd=top, capture_output=True, check=True)
+        ids[0] = told.stdout.decode().strip()
     yield f"diff --git a/{name} b/{name}\nindex {ids[0]}..{ids[1]}\nGIT binary patch\n"
     for data in new, old:
         packed = zlib.compress(data)

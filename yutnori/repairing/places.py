@@ -11,7 +11,7 @@ from tree_sitter import Node
 from yutnori.explaining.departures import Located
 from yutnori.languages import syntax as s
 from yutnori.tracing.lines import Fact
-from yutnori.tracing.reading import are_gains
+from yutnori.tracing.reading import Style, are_gains
 from yutnori.tracing.shapes import typed_entries
 from yutnori.tracing.sites import Role, Site
 from yutnori.tracing.tracer import Tracer
@@ -29,6 +29,11 @@ class Places:
     @property
     def sites(self) -> Sequence[Site]:
         return self.tracer.sites if self.tracer else ()
+
+    @property
+    def keeps_plays_waiting(self) -> bool:
+        """On a stack, in a queue or in a layer."""
+        return bool(self.tracer and self.tracer.reading.style in (Style.STACKED, Style.LAYERED))
 
     @property
     def lines(self) -> list[int]:
@@ -53,8 +58,10 @@ class Places:
 
     def parting(self) -> Iterator[tuple[Node, int | bool]]:
         """Expressions, each with a value that it has on moves that depart, and hardly on others."""
-        for site, fact in self._facts(0, Role.ENTRY, Role.COMPARED, Role.RANKED, Role.TEST):
-            yield site.node, bool(fact.value) if site.role is Role.TEST else fact.value
+        for site, fact in self._facts(0, Role.ENTRY, Role.COMPARED, Role.RANKED):
+            yield site.node, fact.value
+        for site, fact in self._facts(0, Role.TEST):
+            yield site.node, bool(fact.value)
 
     def refusing(self) -> list[Node]:
         """The branches that are taken when a piece is rightly blocked."""

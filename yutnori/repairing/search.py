@@ -136,7 +136,8 @@ class Repair:
         if talks or all(run.unread for run in runs.failing):
             yield from self._cleaned(version, program)
             return
-        wanted, exact = goals.goals(runs, told), bool(told and told.exact)
+        wanted = goals.goals(runs, told)
+        alone = bool(told and told.exact and len(told.parts) == 1)
         edits = kinds.candidates(program, clues_from(told, program, version.places))
         seconds = max(
             run.seconds for run in runs.values() if not run.passed_a_limit or not runs.answers
@@ -148,7 +149,7 @@ class Repair:
             ) as bench,
             stage.bar(version.solver.name, len(edits), left=self.budget.left) as advance,
         ):
-            for edit, meets, count in judging.judged(edits, bench, wanted, exact, self.pool):
+            for edit, meets, count in judging.judged(edits, bench, wanted, alone, self.pool):
                 advance(1)
                 done += 1
                 if version.data == self._original:

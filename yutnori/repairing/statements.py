@@ -54,25 +54,29 @@ def statement_removed(program: Parsed, clues: Clues) -> Iterator[Edit]:
             yield edit(-0.2 if is_test else 1, removed(program, node, "statement"))
 
 
+def jumps(program: Parsed, at: Node) -> dict[str, float]:
+    """Those that could stand here, with their costs."""
+    end, (false, true), function = program.syntax.end, program.syntax.truth, program.function_of(at)
+    returned = [text(n) for each in program.beside(at, {"return_statement"}) for n in parts(each)]
+    found = {f"continue{end}": 0.0, f"break{end}": 1.0} if around(at, LOOP) else {}
+    if returned:
+        truths = {false, true, "true", "false"} & set(returned)
+        values = [false, true] if truths else ["0", "-1", "-1000", *returned[-2:]]
+        found |= {f"return {each}{end}": 0.8 + i / 10 for i, each in enumerate(values)}
+    elif function != program.root:
+        found[f"return{end}"] = 0.5
+    return found
+
+
 def jump_changed(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """`continue`, `break`, `return`, and what is returned."""
-    end, (false, true) = program.syntax.end, program.syntax.truth
     for jump in program.every(JUMP):
-        function = program.function_of(jump)
-        returned = [text(n) for each in inside(function, {"return_statement"}) for n in parts(each)]
-        others = {f"continue{end}": 0.0, f"break{end}": 1.0} if around(jump, LOOP) else {}
-        if returned:
-            truths = {false, true, "true", "false"} & set(returned)
-            values = [false, true] if truths else ["0", "-1", "-1000", *returned[-2:]]
-            others |= {f"return {each}{end}": 0.8 + i / 10 for i, each in enumerate(values)}
-        elif function != program.root:
-            others[f"return{end}"] = 0.5
-        for new, cost in others.items():
+        for new, cost in jumps(program, jump).items():
             if new != text(jump):
                 yield edit(cost, replaced(jump, new, "statement"))
     for truth in program.every({"true", "false"}):
         if truth.parent and truth.parent.type not in JUMP | WRAPPER:
-            flipped = _FLIPPED.get(text(truth), false)
+            flipped = _FLIPPED.get(text(truth), program.syntax.truth[0])
             yield edit(1, replaced(truth, flipped, "expression"))
 
 

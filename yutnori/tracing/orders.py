@@ -45,21 +45,20 @@ class Events(NamedTuple):
         return chosen[self.site]
 
     def operands(self, sites: list[Site]) -> Values:
-        """At each sum, its right side."""
-        return _paired(
-            self.site, self.value, np.array([site.role is Role.OPERAND for site in sites])
-        )
+        """At each sum, what was added on the right."""
+        signs = [(site.role is Role.OPERAND) - (site.role is Role.UNDONE) for site in sites]
+        return _paired(self.site, self.value, np.array(signs, np.int32))
 
 
 @compiled
-def _paired(site: Values, value: Values, is_operand: Marks) -> Values:
+def _paired(site: Values, value: Values, sign: Values) -> Values:
     """A sum may be begun again, in a recursive call, before it is done."""
     right, waiting, count = np.zeros_like(value), np.zeros(1024, np.int32), 0
     for event in range(len(site)):
-        if is_operand[site[event]]:
-            waiting[count % 1024] = value[event]
+        if sign[site[event]]:
+            waiting[count % 1024] = sign[site[event]] * value[event]
             count += 1
-        elif site[event] and is_operand[site[event] - 1]:
+        elif site[event] and sign[site[event] - 1]:
             count -= 1
             right[event] = waiting[count % 1024]
     return right

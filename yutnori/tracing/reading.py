@@ -8,11 +8,13 @@ from tree_sitter import Node
 
 from oracle.board import NUMBERED, number
 from oracle.dice import Dice
+from oracle.rules import RULES
 from yutnori.languages.syntax import part, text
 from yutnori.tracing.orders import MOST_SITES, Events, Marks, Values
 from yutnori.tracing.sites import Role, Site
 
 SCORES = {number(square) for square in NUMBERED}
+PIECES = RULES.pieces
 HIGH = 60  # A total passes this, and a square's number or index does not.
 ENOUGH = 100  # Values after which a site can be ruled out.
 
@@ -47,11 +49,11 @@ def totals(events: Events, right: Values, sums: list[int]) -> dict[int, bool]:
 def _read_a_die(events: Events, site: int, role: Role, dice: Dice) -> bool:
     """Whether a loop goes through the dice, or an index leads to the die of its turn."""
     at = np.flatnonzero(events.site[:-2] == site)
-    if len(set(events.value[at].tolist())) < 4:
-        return False
     if role is Role.EACH:
-        return bool((events.value[at] == np.resize(dice, len(at))).all())
+        return len(at) > PIECES and bool((events.value[at] == np.resize(dice, len(at))).all())
     turn, die = events.value[at], events.value[at + 1 + (events.site[at + 1] != site + 1)]
+    if len(set(turn.tolist())) <= PIECES:  # It may count the pieces.
+        return False
     return any((np.take(dice, turn - first, mode="wrap") == die).all() for first in (0, 1))
 
 

@@ -1,5 +1,7 @@
 """What the shape of a source says of where a piece is chosen, a move refused and a number typed."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
@@ -11,6 +13,7 @@ from yutnori.tracing.lines import Fact
 CALLS = 3  # Between the loop over pieces and the sum.
 IFS = {"if_statement", "elif_clause"}
 TABLE = s.LIST | {"dictionary"}
+SETTINGS = s.INDEXED | s.BINARY | {"case_statement", "switch_label"}
 Entries = dict[tuple[int | None, ...], Node]
 
 
@@ -27,9 +30,12 @@ def choosing_loop(parsed: Parsed, node: Node) -> Node | None:
     return None
 
 
-def body_of(loop: Node) -> list[Node]:
+def taking_up(loop: Node) -> list[Node]:
+    """The statements of a loop that use what it goes through."""
     body = part(loop, "body") or loop
-    return parts(body) if body.type in s.BLOCK else [body]
+    head = {name for each in parts(loop) if each != body for name in s.names(each)}
+    statements = parts(body) if body.type in s.BLOCK else [body]
+    return [each for each in statements if s.names(each) & head]
 
 
 def can_refuse(test: Node, sums: Collection[Node]) -> bool:
@@ -60,6 +66,16 @@ def naming(parsed: Parsed, test: Node, numbers: Collection[int]) -> Iterator[Nod
             is_label = branch.type == "switch_label" and branch.parent
             then = part(branch, "consequence") or (branch.parent if is_label else branch)
             yield from (node, *list(s.inside(then or branch, IFS))[:1])
+
+
+def singling_out(parsed: Parsed, numbers: Collection[int]) -> list[Node]:
+    """Where two or more of these numbers stand in the same setting, as `at == 5` and `at == 10`."""
+    settings = defaultdict(list)
+    for node in parsed.every(s.NUMBER):
+        if s.value(node) in numbers and (outer := s.around(node, SETTINGS)):
+            settings[re.sub(r"\d+", "", text(outer).partition(":")[0])].append(node)
+    alike = (nodes for nodes in settings.values() if len({text(each) for each in nodes}) > 1)
+    return max(alike, key=len, default=[])
 
 
 def _written_as(parsed: Parsed, name: str) -> Iterator[Node]:

@@ -27,7 +27,7 @@ _NOT_A_VALUE = {"slice", "initializer_list", "list_splat", "keyword_argument", "
 class Role(Enum):
     OPERAND = auto()  # The right side of a sum. The next site is the sum.
     SUM = auto()
-    UNDONE = auto()  # The right side of `-=`.
+    UNDONE = auto()  # The right side of `-=`. The next site is the sum too.
     RANKED = auto()  # A side of `<` or the like, or an argument of `max`.
     COMPARED = auto()  # A side of any other comparison.
     TEST = auto()
@@ -68,7 +68,7 @@ def _sites_at(node: Node, parsed: Parsed) -> Iterator[tuple[Role, Node]]:
         if right.type not in _NOT_A_VALUE and "string" not in right.type:
             yield from ((Role.OPERAND, right), (Role.SUM, node))
     elif operator == "-=" and (right := part(node, "right")):
-        yield Role.UNDONE, right
+        yield from ((Role.UNDONE, right), (Role.SUM, node))
     elif operator in (*s.COMPARISONS, "in", "not in") and _varies(node):
         role = Role.RANKED if operator[0] in "<>" else Role.COMPARED
         yield from ((role, each) for each in parts(node) if _varies(each))

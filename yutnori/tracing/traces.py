@@ -20,6 +20,7 @@ from yutnori.tracing.sites import Role
 
 UNKNOWN = -1  # In place of a key.
 KEPT_TICKS = 1 << 19
+FIRST_GAIN = 10  # At most. Some programs make the first move before the search, with no sum.
 SUM, RANKING, CALL, RETURN, UNDO = range(5)
 
 
@@ -42,8 +43,9 @@ def _carried(kind: Values, total: Values, gain: Values, turn: Values) -> Ints:
                 parent = max(parent, latest[earlier, before])
             if now and kind[event] == SUM and latest[now - 1, before] >= 0:
                 parent = latest[now - 1, before]
-            if parent >= 0 or not before:
-                codes[event] = _extended(codes[parent] if before else 0, gain[event])
+            if parent >= 0 or before <= FIRST_GAIN:
+                code = codes[parent] if before and parent >= 0 else before
+                codes[event] = _extended(code, gain[event])
             if kind[event] == SUM and total[event] >= 0:
                 latest[now, total[event]] = event
     return codes
@@ -170,7 +172,9 @@ def trace_of(reading: Reading, events: Events, dice: Dice, judges: list[int]) ->
         scored = tried = scored[scored & 63 > 0]
     elif reading.style is Style.RETURNED:
         best = int(np.sum([tried >> 6 * move & 63 for move in range(10)], axis=0).max(initial=0))
-    elif others.get(RANKING):
+    else:
+        scored = tried = _distinct(np.append(scored, scored[:1] >> 6))
+    if others.get(RANKING) and reading.style is not Style.LAYERED:
         judged = (kind == RANKING) & (keys != UNKNOWN)
         tried, best = (
             _with_their_beginnings(_distinct(keys[judged])),

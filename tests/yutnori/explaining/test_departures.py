@@ -94,3 +94,9 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
     assert "With the time limit lifted, it also gives a wrong answer" in done.out
     assert "a finished piece can use up a die" in done.out and "PyPy3" in done.out
     assert "도 틀립니다.\n" not in run("report", "r.json", "--lang", "ko").out
+
+
+def test_missing_shortcut_points_to_the_line_that_turns_at_the_others():
+    result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))
+    (departure,) = result.trace.departures
+    assert ids(result) == {"shortcut-missing:ring-30"} and 14 in lines(departure)

@@ -98,3 +98,14 @@ def test_each_input_to_trace_shows_something_new_and_they_leave_nothing_in_the_s
         assert shown - seen
         seen |= shown
     assert all(situations.shown(dice) <= seen for dice in suite.load().inputs[::60])
+
+
+def test_first_move_that_is_made_before_the_search_is_read():
+    first = "dfs(0, 0);", "horse[0] = dice[0]; visited[dice[0]] = 1; dfs(1, 2 * dice[0]);"
+    trace, _ = traced(slipped("table.c", first))
+    assert [len(each) for each in trace.departures(RULES)] == [0, 0]
+
+
+def test_total_that_grows_by_subtraction_is_read():
+    trace, _ = traced(slipped("orders.c", ("sum += score[to]", "sum -= -score[to]")))
+    assert [len(each) for each in trace.departures(RULES)] == [0, 0]
