@@ -99,4 +99,4 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
 def test_missing_shortcut_points_to_the_line_that_turns_at_the_others():
     result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))
     (departure,) = result.trace.departures
-    assert ids(result) == {"shortcut-missing:ring-30"} and 14 in lines(departure)
+    assert ids(result) == {"shortcut-missing:ring-30"} and 15 in lines(departure)
