@@ -27,7 +27,6 @@ KINDS: dict[Kind, set[str]] = {
     statements.undo_added: {"", "search", "missed-collision"},
     statements.statement_added: {"move"},
     statements.step_counted: {"move"},
-    statements.variable_replaced: {"", "search", "score", *BLOCKS},
 }
 UNSUITED = 3.0
 MOST = 2000

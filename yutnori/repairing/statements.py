@@ -1,4 +1,4 @@
-"""Edits of whole statements, and of the variables in them."""
+"""Edits of whole statements."""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +7,8 @@ from itertools import combinations
 from tree_sitter import Node
 
 from yutnori.languages.syntax import (
-    ASSIGNMENT,
     BLOCK,
     BRANCH,
-    CALL,
-    DECLARATOR,
     INDEXED,
     JUMP,
     LOOP,
@@ -135,11 +132,6 @@ def statement_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
                 yield edit(0.8, inserted(program, last, statement, after=True))
 
 
-def _leads(node: Node, roles: set[str]) -> bool:
-    """Whether it is what is assigned to, indexed or called, and not a value."""
-    return bool(node.parent and node.parent.type in roles and parts(node.parent)[0] == node)
-
-
 def step_counted(program: Parsed, clues: Clues) -> Iterator[Edit]:
     """One more or one less: as a statement in a branch, or in a value that is added or compared."""
     end = program.syntax.end
@@ -155,16 +147,6 @@ def step_counted(program: Parsed, clues: Clues) -> Iterator[Edit]:
         if site.role in (Role.OPERAND, Role.RANKED):
             for sign in "-+":
                 yield edit(1.5, replaced(site.node, f"{text(site.node)} {sign} 1", "expression"))
-
-
-def variable_replaced(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    for node in program.every({"identifier"}):
-        if _leads(node, ASSIGNMENT | DECLARATOR | PLACE | CALL) or not around(node, BLOCK):
-            continue
-        variables = program.locals_at(node, node.start_byte)
-        if text(node) in variables:
-            others = [each for each in variables if each != text(node)]
-            yield from (edit(2, replaced(node, each, "expression")) for each in others[:5])
 
 
 def input_and_output_removed(program: Parsed) -> Iterator[Edit]:
