@@ -71,6 +71,27 @@ def _subjects(program: Parsed, at: Node) -> list[str]:
     return list(dict.fromkeys([*copies[::-1][:3], *places]))[:MOST]
 
 
+def _before_the_move(program: Parsed, at: Node) -> Iterator[tuple[str, str]]:
+    """Each test of what a move will store, made of what is stored now, and its opposite."""
+    known = set(program.locals_at(at, at.start_byte))
+    copies = {text(v.value): v.name for v in program.variables[::-1] if v.name in known}
+    now = {
+        text(part(store, "right")): copies.get(text(place), text(place))
+        for store in program.beside(at, s.ASSIGNMENT)
+        if (place := part(store, "left")) and place.type in s.PLACE
+        if program.can_be_used(place, at, at.start_byte)
+    }
+    for node in program.beside(at, s.BINARY):
+        unknown = s.names(node) & set(program.locals_at(node, node.start_byte)) - known - set(now)
+        for comparison in operands(node) if s.names(node) & set(now) and not unknown else ():
+            left, operator, right = (
+                re.sub(r"(?<![\w.])[^\W\d]\w*", lambda name: now.get(name[0], name[0]), text(each))
+                for each in comparison
+            )
+            if operator in _OPPOSITE:
+                yield f"{left} {operator} {right}", f"{left} {_OPPOSITE[operator]} {right}"
+
+
 def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], float]:
     """Tests that could stand here, each with its opposite, and their costs."""
     found: dict[tuple[str, str], float] = {}
@@ -109,6 +130,9 @@ def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], flo
         for (one, other), cost in ways.items():
             found.setdefault((one, other), cost)
             found.setdefault((other, one), cost + 0.2)
+    for one, other in _before_the_move(program, at):
+        found.setdefault((one, other), 1)
+        found.setdefault((other, one), 1)
     return found
 
 

@@ -99,8 +99,9 @@ def test_slips_are_undone_as_a_person_would(run, edits):
             "if piece == DONE: continue",
         ),
         ("Main.java", "            if (from == END) continue;\n", "if (from == END) continue;"),
+        ("lists.c", "        if (p >= len[l]) continue;\n", "if (at[i] >= len[lane[i]]) continue;"),
     ],
-    ids=["orders", "python", "java"],
+    ids=["orders", "python", "java", "lists"],
 )
 def test_finished_piece_is_guarded_in_each_language(run, second_a_run, name, guard, added):
     assert fix(run, slipped(name, (guard, "")), "--budget", 200).changed == [f"+ {added}"]
