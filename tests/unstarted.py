@@ -4,8 +4,11 @@ import re
 import sys
 from xml.etree import ElementTree
 
-# What GCC says of its own child, and where Python's traceback ends.
-UNSTARTED = re.compile(r"error: CreateProcess:|>\s+hp, ht, pid, tid = _winapi\.CreateProcess")
+UNSTARTED = re.compile(
+    r"error: CreateProcess:"  # GCC, of its own child.
+    r"|>\s+hp, ht, pid, tid = _winapi\.CreateProcess"  # The end of Python's traceback.
+    r"|could not be started: Internal error"  # A report of ours.
+)
 
 
 def only_unstarted(path):

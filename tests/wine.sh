@@ -26,6 +26,10 @@ if [ ! "$home/ready" -nt "$root/pyproject.toml" ]; then
   touch "$home/ready"
 fi
 
+# Debian's Wine reserves no addresses, so a heap at a random one now and then lies where Windows
+# needs a page, and that process does not start. Some containers do not allow this setting.
+if setarch -R true 2>/dev/null; then fixed="setarch -R"; else fixed=; fi
+
 # Windows Python needs pipes for its streams. Wine warns each time that a volume has no label.
-true | wine "$home/env/python.exe" "$@" 2>&1 |
+true | $fixed wine "$home/env/python.exe" "$@" 2>&1 |
   sed -u "s/wine: Read access denied for device.*FS volume label.*//; /^$/d"
