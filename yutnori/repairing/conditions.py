@@ -8,7 +8,7 @@ from tree_sitter import Node
 from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, bare, inside, operands, part, parts, text, value
 from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Edit, edit, inserted, replaced
+from yutnori.repairing.edits import Edit, as_conjunct, edit, inserted, replaced
 from yutnori.repairing.statements import jumps
 
 _NEAREST = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": ">=", "!=": "<"}
@@ -162,10 +162,11 @@ def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
         offered: set[tuple[Node | None, str]] = set()
         for anchor in program.statements_in(function):
             if clues.is_near(s.line(anchor)):
+                refusals = _refusals(program, clues, anchor)
                 for (test, _), cost in _tests(program, clues, anchor).items():
                     cost += 0.9 * ((anchor.parent, test) in offered)
                     offered.add((anchor.parent, test))
-                    for action, more in _refusals(program, clues, anchor).items():
+                    for action, more in refusals.items():
                         guard = program.syntax.guard.format(condition=test, action=action)
                         yield edit(cost + more, inserted(program, anchor, guard))
             stored = {text(parts(each)[0]) for each in inside(anchor, s.ASSIGNMENT)}
@@ -184,8 +185,7 @@ def condition_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
     both, either = program.syntax.both, program.syntax.either
     for branch in (each for each in program.every(s.BRANCH) if clues.is_near(s.line(each))):
         condition = bare(part(branch, "condition") or branch)
-        said = text(condition)
-        tight = f"({said})" if any(text(op) == either for _, op, _ in operands(condition)) else said
+        said, tight = text(condition), as_conjunct(program, condition)
         for (test, opposite), cost in _tests(program, clues, condition).items():
             if test not in said and opposite not in said:
                 yield edit(

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from yutnori.languages.syntax import BLOCK, Parsed, parts, text
+from yutnori.languages.syntax import BLOCK, Parsed, operands, parts, text
 
 # How one build can switch a change on. A "text" change needs a build of its own.
 Form = Literal["number", "expression", "statement", "insertion", "text"]
@@ -46,6 +46,12 @@ def replaced(node: Node, new: str, form: Form, within: Node | None = None) -> Ch
     data, start = text(whole).encode(), whole.start_byte
     code = data[: node.start_byte - start] + new.encode() + data[node.end_byte - start :]
     return Change(node.start_byte, node.end_byte, new, form, code.decode(), (start, whole.end_byte))
+
+
+def as_conjunct(program: Parsed, condition: Node) -> str:
+    """Its text, in parentheses if an `and` would split it."""
+    is_loose = any(text(op) == program.syntax.either for _, op, _ in operands(condition))
+    return f"({text(condition)})" if is_loose else text(condition)
 
 
 def _margins(program: Parsed, node: Node) -> tuple[int, str | None, int | None]:

@@ -34,6 +34,8 @@ class Glimpse(NamedTuple):
     illegal: Ints  # Of the fault. The first of them must go.
     missed: Ints  # One of them must come.
     allowed: Ints  # What the original tries, or the rules allow.
+    reached: Ints  # The plays that the original's moves end in.
+    departures: tuple[Ints, Ints]  # All of the original's.
 
     def of(self, log: Log) -> Trace | None:
         events = Events.read(log(self.whole.dice, self.order))
@@ -42,7 +44,7 @@ class Glimpse(NamedTuple):
     def harms(self, edited: Trace) -> bool:
         """Whether it loses many plays, or makes an illegal move where the original made none."""
         new = np.setdiff1d(edited.tried, self.allowed, True) >> 6
-        made = np.isin(new, self.whole.ends(self.whole.tried)) | (new == 0)
+        made = np.isin(new, self.reached) | (new == 0)
         return bool(made.any() or np.isin(self.legal, edited.scored).mean() < KEPT)
 
     def mends(self, edited: Trace) -> bool:
@@ -55,7 +57,7 @@ class Glimpse(NamedTuple):
         edited = self._replace(order=order).of(log)
         if not edited or self.harms(edited):
             return 0
-        (illegal, missed), (left, lacking) = self.whole.departures(RULES), edited.departures(RULES)
+        (illegal, missed), (left, lacking) = self.departures, edited.departures(RULES)
         lost = len(np.setdiff1d(lacking, missed, True)) > LOST * len(self.whole.tried)
         return 0 if lost else 1 - (len(left) + len(lacking)) / (len(illegal) + len(missed))
 
@@ -81,7 +83,8 @@ def _glimpse(reading: Reading, fault: Fault) -> Glimpse | None:
     legal = np.setdiff1d(np.intersect1d(trace.ticks[: count // 2], trace.tried), illegal)
     sides = (seen[firsts], nothing) if fault.kind == "illegal" else (nothing, keys)
     order = orders.order(states, size, True, [count])
-    return Glimpse(reading, trace, order, legal, *sides, np.union1d(trace.tried, missed))
+    allowed, reached = np.union1d(trace.tried, missed), trace.ends(trace.tried)
+    return Glimpse(reading, trace, order, legal, *sides, allowed, reached, (illegal, missed))
 
 
 def glimpses(reading: Reading, faults: Sequence[Fault]) -> list[Glimpse]:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, bare, operands, part, parts, text
 from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Edit, edit, inserted, replaced
+from yutnori.repairing.edits import Edit, as_conjunct, edit, inserted, replaced
 from yutnori.repairing.places import Board
 
 SHARED = 25, 30, 35, 40
@@ -132,7 +132,7 @@ def squares_compared(program: Parsed, clues: Clues) -> Iterator[Edit]:
         test = bare(part(branch, "condition") or branch)
         said, conjuncts = text(test), list(_conjuncts(program, test))
         rest = [text(each) for each in conjuncts if "==" not in text(each)]
-        tight = f"({said})" if any(text(op) == either for _, op, _ in operands(test)) else said
+        tight = as_conjunct(program, test)
         for name, board in clues.places.boards.items():
             for rank, (a, b) in enumerate(dict.fromkeys(_pairs(program, name, board, test))):
                 ways = [f"{tight} {both} {a.place} == {b.place}"]
