@@ -7,7 +7,7 @@ ON_WINDOWS = test_windows.py running/test_limits.py running/test_functions.py cl
 WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache \
 	-k "not (suite or suggested or twenty or seed)" $(addprefix tests/yutnori/,$(ON_WINDOWS))
 
-.PHONY: check test lint test-wheel test-windows test-compilers
+.PHONY: check test lint test-wheel test-windows test-compilers test-unprivileged
 
 check: .venv/installed
 	$(BIN)/yutnori check
@@ -32,6 +32,16 @@ test-wheel: .venv/tools
 	pip install --quiet pytest==7.1.3 pluggy==1.0.0; \
 	echo 'def test_under_an_old_pluggy(): assert 1 + 1 == 2' > ../test_old.py; \
 	pytest -q -p no:xdist -p no:xdist.looponfail -p no:hypothesispytest ../test_old.py
+
+# For root: the sandbox's tests once more, as an ordinary user with the system's Python.
+test-unprivileged: .venv/installed
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	git ls-files -z | xargs -0 cp --parents -t "$$scratch"; cd "$$scratch"; \
+	/usr/bin/python3 -m venv --without-pip .venv; \
+	$(CURDIR)/$(BIN)/pip --python .venv/bin/python install --quiet --no-compile -e . pytest; \
+	chown -R 65534 .; setpriv --reuid 65534 --regid 65534 --clear-groups \
+		env -i HOME="$$scratch" PATH=/usr/bin:/bin YUTNORI_SKIP_NOTHING=1 \
+		.venv/bin/pytest -q --basetemp "$$scratch/tmp" tests/yutnori/running/test_sandbox.py
 
 # Compilers that are older and newer than the judge's, from conda-forge.
 test-compilers: .venv/installed

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import yutnori
 from benchmarks.measuring import (
     BATCH_EXAMPLE,
     BIN,
@@ -64,6 +65,19 @@ def rates(program: Path, extra: int, env: dict[str, str]) -> dict[str, float]:
     }
 
 
+def sandbox_cost(program: Path) -> float:
+    """The time of a confined run of a quick program, over that of an unconfined one."""
+    inputs = uniform(3000)
+
+    def runs(unconfined: bool) -> None:
+        assert yutnori.check(
+            program, cases=inputs, only_cases=True, jobs=1, unconfined=unconfined
+        ).ok
+
+    seconds = timed({"confined": partial(runs, False), "unconfined": partial(runs, True)}, rounds=5)
+    return seconds["confined"] / seconds["unconfined"]
+
+
 def gain(rate: dict[str, float]) -> str:
     return f"{rate['check 2'] / rate['check 1'] / (rate['bare 2'] / rate['bare 1']):.0%}"
 
@@ -77,6 +91,7 @@ def main(source: Path, folder: Path) -> None:
             "bare": partial(bare_loop, [program], uniform(200)),
         }
     )
+    confined = sandbox_cost(compiled(BATCH_EXAMPLE, folder))
     rows = [
         [f"{name}: runs/s of bare loop, check, `oj`", "", ", ".join(figures)]
         for name, rate in (("trivial", fast), (source.name, slow))
@@ -89,6 +104,7 @@ def main(source: Path, folder: Path) -> None:
             [f"{source.name}, against bare loop", "85%", f"{slow['check 1'] / slow['bare 1']:.0%}"],
             [f"{source.name}, gain from a second job", "90%", gain(slow)],
             ["trivial, gain from a second job", "90%", gain(fast)],
+            ["trivial, confined against unconfined", "1.15x", f"{confined:.2f}x"],
             ["whole check, in bare runs", "700", f"{whole['check'] / whole['bare'] * 200:.0f}"],
         ]
     )

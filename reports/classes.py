@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+from oracle.mistakes import Mistake
 from reports import names, page
 from reports.blocks import Block, Cell, Heading, PageBlock, Paragraph, Table
 from reports.findings import Facts, Result
@@ -20,16 +21,18 @@ COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file", 
 @dataclass(frozen=True)
 class Grade:
     student: str
-    page: str
     inputs: int
     verdict: str | None = "no-submission"
-    right: int = 0
+    right: int | None = None  # None where nothing was run.
     mistakes: tuple[Message, ...] = ()
+    exact: bool = True  # Those mistakes were confirmed.
     notes: tuple[Message, ...] = ()
     file: str = ""
     reason: Message | None = None  # Why it failed, where that is not a rule.
     line: str = ""  # The one that a trace or the compiler points to.
     guesses: tuple[Message, ...] = ()  # The notes that the teacher must see at once.
+    unfinished: bool = False  # Ctrl-C cut its check or its explanation short.
+    page: str = ""
 
 
 def _line(result: Result) -> str:
@@ -39,27 +42,42 @@ def _line(result: Result) -> str:
     return " | ".join(traced or errors[:1]).strip()
 
 
-def graded(grade: Grade, result: Result, right: int) -> Grade:
+def _faults(made: Mistake) -> list[Mistake]:
+    """One mistake stands for two faults that students make separately."""
+    if made.name == "pass-finished-or-blocked":
+        return [Mistake("pass-finished"), Mistake("pass-blocked")]
+    return [made]
+
+
+def graded(grade: Grade, findings: Facts, right: int) -> Grade:
+    (result,) = findings.solvers
     told, lead = result.explanation, result.lead
-    mistakes = [names.mistake(part.made) for part in told.parts] if told else []
-    if told and not told.exact:
-        mistakes = [message("perhaps", mistake=each) for each in mistakes]
+    faults = [each for part in (told.parts if told else ()) for each in _faults(part.made)]
     cause = result.cause or (lead.cause if lead else None)
-    notes = filter(None, [result.problem, cause, *result.notes])
+    notes = [result.problem, cause, *result.notes]
+    if findings.interrupted and result.verdict:
+        notes.insert(0, message("explanation-unfinished"))
+    # A program that is known to fail never has a full count.
+    if beyond := bool(lead and right == grade.inputs):
+        notes.append(message("fails-beyond", count=right))
     return replace(
         grade,
-        verdict=result.verdict,
-        right=right,
-        mistakes=tuple(mistakes),
-        notes=tuple(notes),
+        inputs=grade.inputs + beyond,
+        verdict=result.verdict or ("unfinished" if findings.interrupted else None),
+        right=right if result.runs else None,
+        mistakes=tuple(map(names.mistake, faults)),
+        exact=not told or told.exact,
+        notes=tuple(filter(None, notes)),
         file=result.name,
         reason=result.problem or cause,
         line=_line(result),
+        unfinished=findings.interrupted,
     )
 
 
 def _mistakes(grade: Grade, say: Words) -> list[str]:
-    return [names.sentence(say.of(each)) for each in grade.mistakes]
+    said = (say.of(m) if grade.exact else say("perhaps", mistake=m) for m in grade.mistakes)
+    return list(map(names.sentence, said))
 
 
 def _reason(grade: Grade, say: Words) -> list[str]:
@@ -83,7 +101,7 @@ def sheet(grades: Sequence[Grade], say: Words) -> bytes:
     writer.writerow(COLUMNS)
     for grade in grades:
         notes = " ".join(say.of(note).rstrip(":") for note in grade.notes)
-        counts = (str(grade.right) if grade.verdict else ""), str(grade.inputs)
+        counts = "" if grade.right is None else str(grade.right), str(grade.inputs)
         said = verdict(grade.verdict, say), *counts, " ".join(_mistakes(grade, say)), notes
         writer.writerow(map(_as_text, (grade.student, *said, grade.file, grade.line)))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Korean.
@@ -98,7 +116,7 @@ def table(grades: Sequence[Grade], say: Words) -> Table:
         [
             _link(grade),
             verdict(grade.verdict, say),
-            f"{grade.right:,} / {grade.inputs:,}" if grade.verdict else "-",
+            "-" if grade.right is None else f"{grade.right:,} / {grade.inputs:,}",
             Cell(" ".join([*_reason(grade, say), *_mistakes(grade, say)]), tone="wraps"),
         ]
         for grade in grades
@@ -114,19 +132,23 @@ def _groups(grades: Sequence[Grade], say: Words) -> Iterator[Block]:
         judged: str = verdict(grade.verdict, say)
         if grade.verdict == "wrong":
             judged = say("wrong-otherwise" if grade.reason else "wrong-unexplained")
-        for title in _mistakes(grade, say) or [judged] * (grade.verdict != "agrees"):
-            groups[title].append(grade)
+        has_only_mistakes = grade.verdict == "wrong" and grade.mistakes and not grade.reason
+        if grade.verdict != "agrees" and not has_only_mistakes:
+            groups[judged].append(_link(grade))
+        name = grade.student if grade.exact else say("student-unconfirmed", name=grade.student)
+        for mistake in grade.mistakes:
+            groups[names.sentence(say.of(mistake))].append(_link(replace(grade, student=name)))
     if groups:
         yield Heading(say("heading-groups"))
     for title, members in sorted(groups.items(), key=lambda group: -len(group[1])):
-        yield Paragraph([Cell(f"{title} ({len(members)})", tone="rule"), *map(_link, members)])
+        yield Paragraph([Cell(f"{title} ({len(members)})", tone="rule"), *members])
 
 
 def index_page(
     grades: Sequence[Grade], said: Sequence[Message], left_out: Sequence[str], say: Words
 ) -> str:
     agreed = sum(grade.verdict == "agrees" for grade in grades)
-    summary = say("class-summary", agreed=agreed, students=len(grades), inputs=grades[0].inputs)
+    summary = say("class-summary", agreed=agreed, students=len(grades))
     blocks = [Paragraph([summary, *map(say.of, said)]), *_groups(grades, say)]
     blocks += [Heading(say("heading-students")), table(grades, say)]
     if left_out:
@@ -140,9 +162,9 @@ def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
     if not findings:
         blocks.append(Paragraph(list(map(say.of, grade.notes)) or [say("nothing-handed-in")]))
         return page.render(blocks, say, grade.student)
-    if grade.verdict:
+    if grade.right is not None:
         lines = [say("right-of", right=grade.right, inputs=grade.inputs)]
         if (runs := findings.solvers[0].runs) > grade.inputs:
-            lines.append(say("other-counts", runs=runs, more=runs - grade.inputs))
+            lines.append(say("other-counts", runs=runs))
         blocks.append(Paragraph([*lines, *map(say.of, grade.guesses)]))
     return page.render([*blocks, *for_a_page(findings, say)], say, grade.student)

@@ -73,9 +73,13 @@ def write(findings: Facts, path: Path, say: Words) -> None:
     write_text(path, FORMATS[path.suffix.lower()](findings, say))
 
 
-def write_text(path: Path, text: str) -> None:
+def encoded(text: str) -> bytes:
     # A file name that is not UTF-8 holds lone surrogates; escaped, they are still valid JSON.
-    write_bytes(path, text.encode("utf-8", "backslashreplace"))
+    return text.encode("utf-8", "backslashreplace")
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, encoded(text))
 
 
 def write_bytes(path: Path, data: bytes) -> None:

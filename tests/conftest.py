@@ -13,6 +13,7 @@ from yutnori.explaining import fitting
 
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
+collect_ignore += [] if sys.platform == "linux" else ["yutnori/running/test_sandbox.py"]
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40)
 hypothesis.settings.load_profile("quick")

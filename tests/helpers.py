@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -67,6 +68,18 @@ def is_gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def running(here):
+    """The programs that are running in a scratch folder of this test's."""
+    found = []
+    for each in psutil.process_iter():
+        with suppress(psutil.Error):
+            is_ours = Path(each.cwd()).is_relative_to(here.parent / "tmp")
+            command = " ".join(each.cmdline())
+            if is_ours and not any(word in command for word in ("launcher", " -I ", "examples")):
+                found.append(each)
+    return found
 
 
 def slipped(name, *edits):

@@ -48,7 +48,7 @@ else:
         )
 
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Coverage",
     "Departure",
@@ -113,6 +113,7 @@ def check(
     memory_limit: int | None = None,
     python: str | None = None,
     batch: bool = False,
+    unconfined: bool = False,
 ) -> Findings:
     """Check callables, built-in names or paths as `yutnori check` does, and return the findings.
 

@@ -22,8 +22,9 @@ from yutnori.explaining.explain import Account, explain, still_holds, watch_of
 from yutnori.running.building import Unbuildable
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
+from yutnori.running.protection import Protection, lack, protection
 from yutnori.running.runner import Runner
-from yutnori.running.solvers import Solver
+from yutnori.running.solvers import Solver, wants_a_sandbox
 
 if TYPE_CHECKING:
     from yutnori.explaining.watching import Watch
@@ -195,5 +196,8 @@ def check(
     ]
     inputs = chosen(options, warnings)
     solvers = naming.solvers(named, options)
+    programs = [each for each in solvers if not isinstance(each, Result) and wants_a_sandbox(each)]
+    if programs and protection() < Protection.FULL:
+        warnings.append(message("ran-unconfined", lack=lack()))
     findings, _ = cross_check(solvers, inputs, options, progress, how)
     return replace(findings, warnings=tuple(warnings))

@@ -34,7 +34,7 @@ def test_example_is_checked_and_fixed_from_a_folder_with_a_space_and_hangul(run,
     assert (done.status, saved()[0]["diagnosis"]["wrong_inputs"]) == (1, 127)
     assert saved()[0]["discrepancies"][0]["dice"] == [5, 5, 1, 1, 1, 1, 1, 4, 4, 3]
     assert done.out.endswith("yutnori fix examples\\wrong.cpp\n")
-    done = run("fix", r"examples\wrong.cpp", "--budget", 0, "--examples", 4)
+    done = run("fix", r"examples\wrong.cpp", "--budget", 0, "--examples", 4, "--unconfined")
     assert done.status == 0 and "if (from == FINISH) continue;" in done.out
     assert source.read_bytes() == WRONG.read_bytes()
 
@@ -123,7 +123,8 @@ def test_class_is_graded_into_names_that_windows_allows(run):
         for student in "con", "a:b?", "김철수":
             archive.writestr(f"{student}/a.py", "print(190)")
     cases = "--cases", write("c.txt", "1234123412"), "--only-cases"
-    assert run("grade", "class.zip", "--into", "out", *cases).status == 0
+    assert "WSL2" in run("grade", "class.zip", "--into", "out", *cases).err
+    assert run("grade", "class.zip", "--into", "out", "--unconfined", *cases).status == 0
     assert sorted(os.listdir("out/students")) == ["_con.html", "a_b_.html", "김철수.html"]
 
 

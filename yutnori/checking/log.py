@@ -100,7 +100,8 @@ class Log:
         with suppress(Cancelled):
             runs = self.runner.run_serially([dice], self.budget.interrupted, fresh=fresh)
             (again,) = self.pool.call(lambda: list(runs))
-            if again.answer != self.runs[dice].answer:
+            # A program that runs close to a limit passes it only at times.
+            if again.answer != self.runs[dice].answer and not again.passed_a_limit:
                 self.runs.other_answers[dice] = again.answer
 
     def record(self, run: Run) -> None:
@@ -126,4 +127,5 @@ class Log:
         log = self.of_copy(changed)
         runs = log.runs.values()
         log.ask(inputs, Phase.ESSENTIAL, until=lambda: any(run.passed_a_limit for run in runs))
+        log.runner.rest()
         return list(runs)

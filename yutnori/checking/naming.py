@@ -75,6 +75,9 @@ def with_options(solver: Solver, options: Options) -> Solver:
     if options.python and isinstance(solver, Source) and solver.language is PYTHON:
         solver = replace(solver, python=_argv(options.python))
         more += ["--python", options.python]
+    if options.unconfined:
+        solver = replace(solver, unconfined=True)
+        more.append("--unconfined")
     if options.time_limit:
         more += ["--time-limit", f"{options.time_limit:g}"]
     if options.memory_limit:
@@ -115,7 +118,9 @@ def _solver(named: Named | CommandLine) -> Solver:
             name=name, limits=language.limits, arguments=arguments, path=path, files=files
         )
     if system.is_executable(Path(path)):
-        return Command(name=name, limits=OTHER, arguments=arguments, argv=(path,))
+        return Command(
+            name=name, limits=OTHER, arguments=arguments, argv=(path,), is_executable=True
+        )
     suffixes = " ".join(language.suffixes[0] for language in LANGUAGES)
     raise Problem("not-runnable", path=text, suffixes=suffixes)
 

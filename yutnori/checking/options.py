@@ -84,6 +84,7 @@ class Options:
     memory_limit: int | None = _option(None, _whole(1, 1_000_000), metavar="MB", type=int)
     python: str | None = _option(None, lambda _, value: os.fspath(value), metavar="CMD")
     batch: bool = _switch()
+    unconfined: bool = _switch()
 
     @classmethod
     def read(cls, given: dict[str, Any]) -> "Options":

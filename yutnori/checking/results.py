@@ -10,10 +10,12 @@ from oracle.dice import Dice, simplicity
 from oracle.search import best_play
 from reports.findings import Coverage, Discrepancy, Fault, Result, Verdict
 from reports.words import Message, message
+from yutnori.checking.denials import denial
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.languages.language import Limits
 from yutnori.languages.sources import relative
+from yutnori.running.access import MOST_TASKS
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.process import OUTPUT_LIMIT
 from yutnori.running.runs import Failure, How
@@ -27,6 +29,7 @@ FAULTS: dict[How, Fault] = {
     "cpu": "time-limit",
     "clock": "time-limit",
     "memory": "memory-limit",
+    "tasks": "crash",
     "signal": "crash",
     "status": "crash",
     "raised": "crash",
@@ -44,6 +47,7 @@ def cause_of(failure: Failure, limits: Limits) -> Message:
         "cpu": message("over-cpu", limit=limits.seconds),
         "clock": message("over-clock", limit=limits.clock),
         "memory": message("over-memory", limit=limits.megabytes),
+        "tasks": message("over-tasks", limit=MOST_TASKS),
         "signal": message("signal" if str(detail).startswith("SIG") else "ended-by", name=detail),
         "status": message("exit-status", status=detail),
         "raised": message("raised", name=detail),
@@ -106,7 +110,7 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
         verdict,
         cause=cause,
         output=output,
-        notes=tuple(_notes(solver, Build(), None)),
+        notes=(*denial(solver, [fault.output]), *_notes(solver, Build(), None)),
         arguments=solver.arguments,
         time_limit=solver.limits.seconds,
     )
@@ -134,6 +138,7 @@ def result_of(log: Log, finished: bool) -> Result:
         first = log.runs.failing[0].failure
         verdict = "flaky" if log.runs.other_answers else FAULTS[first.how] if first else "wrong"
     solver = log.solver
+    outputs = [f"{f.detail} {f.output}" if (f := run.failure) else "" for run in log.runs.failing]
     slowest = max((round(run.seconds, 4) for run in log.runs.values()), default=None)
     result = Result(
         solver.name,
@@ -141,7 +146,7 @@ def result_of(log: Log, finished: bool) -> Result:
         runs=len(log.runs),
         discrepancies=tuple(_discrepancies(log)),
         problem=None if verdict else message("unfinished", count=len(log.runs)),
-        notes=tuple(_notes(solver, log.runner.build, slowest)),
+        notes=(*denial(solver, outputs), *_notes(solver, log.runner.build, slowest)),
         arguments=solver.arguments,
         slowest=slowest,
         time_limit=solver.limits.seconds,

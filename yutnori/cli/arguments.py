@@ -9,11 +9,13 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
+from itertools import pairwise
 from typing import Any
 
 from reports.words import LANGUAGES, Problem, Words
 from yutnori import __version__
 from yutnori.checking.options import Options
+from yutnori.grading.layouts import LAYOUTS
 from yutnori.running import system
 
 REQUIRED = {
@@ -94,6 +96,7 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     option(fix, "--save", "PATH")
     option(grade, "submissions", "PATH")
     option(grade, "--into", "DIR")
+    option(grade, "--layout", "NAME", choices=LAYOUTS)
     for parser in check, prove:
         option(parser, "solvers", "SOLVER", nargs="*")
         option(parser, "--command", "CMD", action="append", default=[])
@@ -121,7 +124,8 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     except argparse.ArgumentError as error:
         if error.argument_name != "COMMAND":
             raise Problem("usage-value", what=str(error.argument_name)) from None
-        given = next(each for each in argv if each not in LANGUAGES and each[:2] != "--")
+        words = (word for before, word in pairwise(["", *argv]) if before != "--lang")
+        given = next((each for each in words if not each.startswith("--")), "")
         raise Problem(
             "usage-choice", what="COMMAND", value=repr(given), all=", ".join(names)
         ) from None

@@ -1,6 +1,5 @@
 """`yutnori grade`."""
 
-import os
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +12,13 @@ from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import Options
 from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
-from yutnori.grading.grade import INDEX, KEPT, PAGES, grade
-from yutnori.grading.records import SHEET
+from yutnori.grading.grade import KEPT, grade
+from yutnori.grading.records import INDEX, PAGES, SHEET
 
 
 def run(given: Namespace, say: Words) -> int:
-    # Hypothesis draws only if asked, and then the same dice each time.
-    defaults = {"examples": 0, "seed": 0, "budget": CHECK_SECONDS}
+    # Hypothesis draws the same dice each time.
+    defaults = {"seed": 0, "budget": CHECK_SECONDS}
     options = Options.read(defaults | {k: v for k, v in vars(given).items() if v is not None})
     inputs, into = [given.submissions, *check.inputs_on_disk([], options)], Path(given.into)
     for path in map(Path.resolve, map(Path, given.output)):
@@ -37,19 +36,21 @@ def run(given: Namespace, say: Words) -> int:
         if outputs:
             results[student] = replace(result, name=student, arguments=())
 
-    grades, remarks, sheet = grade(Path(given.submissions), into, options, say, Shown(say), keep)
-    interrupted = sheet is None
+    counts_examples = given.examples is not None
+    grades, remarks, sheet, index, interrupted = grade(
+        Path(given.submissions), into, given.layout, options, counts_examples, say, Shown(say), keep
+    )
     together = tuple(results[each] for each in sorted(results))
     for path in outputs if together else ():
         files.write(Facts(options.seed or 0, together, interrupted=interrupted), path, say)
-    said = say("graded", sheet=str(sheet), index=os.fspath(into / INDEX))
+    said = say("graded", sheet=str(sheet), index=str(index))
     console.show(
         [
             classes.table(grades, say),
-            Paragraph([*map(say.of, remarks), say("not-finished") if interrupted else said]),
+            Paragraph([*map(say.of, remarks), *[say("not-finished")] * interrupted, said]),
         ]
     )
-    problems = [each.notes[0] for each in grades if each.verdict is None and not interrupted]
+    problems = [each.notes[0] for each in grades if each.verdict is None]
     console.warn([each for i, each in enumerate(problems) if each not in problems[:i]], say)
     if interrupted or problems:
         return console.INTERRUPTED if interrupted else console.MISUSED

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reports.encoding import decode
+from reports.encoding import decode_name
 from reports.words import Problem, os_errors_as
 
 MOST_ENTRIES = 20_000
@@ -47,7 +47,7 @@ class Listing(NamedTuple):
 
 def _readable(name: bytes) -> str:
     """In the composed form, which a Mac does not use."""
-    return unicodedata.normalize("NFC", decode(name))
+    return unicodedata.normalize("NFC", decode_name(name))
 
 
 def _capped(data: bytes, name: str, most: int) -> bytes:

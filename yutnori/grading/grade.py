@@ -1,7 +1,7 @@
 """`grade`: every student's program on the same inputs."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,16 +21,15 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.checking.results import coverage, result_of
 from yutnori.grading import archives, kept, records, students, submissions
-from yutnori.grading.records import SHEET, digest
+from yutnori.grading.records import INDEX, PAGES, SHEET, Record, digest
 from yutnori.grading.students import Submission
 from yutnori.running.pool import Pool
-from yutnori.running.process import Cancelled
+from yutnori.running.protection import Protection, require
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Source
 
-INDEX, PAGES, KEPT = "index.html", "students", ".results"
+KEPT, UNFINISHED_SHEET = ".results", "grades-unfinished.csv"
 HOPELESS = 8
 
 
@@ -65,16 +64,17 @@ class _Grader:
     keep: Callable[[str, Result], object]
 
     def __post_init__(self) -> None:
-        described = repr((self.common, self.options.budget, self.inputs.nothing_else))
+        described = repr((self.common, self.options.budget, self.inputs.seed, self.inputs.examples))
         self._setting = digest(described.encode())
         self._toolchains: dict[str, str] = {}  # By language.
         self.checked: list[str] = []  # The students whose results were not kept.
         self._checking: dict[Path, Lock] = {}
 
     def grade(
-        self, student: str, handed_in: Submission, solver: Source | Problem | None, page: str
-    ) -> Grade:
-        grade, findings = Grade(student, page, len(self.common)), None
+        self, student: str, handed_in: Submission, solver: Source | Problem | None
+    ) -> tuple[Grade, str]:
+        """With the student's page."""
+        grade, findings = Grade(student, len(self.common)), None
         unused = list(map(submissions.name_of, handed_in.superseded))
         if isinstance(solver, Problem):
             grade = replace(
@@ -82,7 +82,7 @@ class _Grader:
             )
         elif solver:
             findings, right = self._checked(student, solver)
-            grade = classes.graded(grade, findings.solvers[0], right)
+            grade = classes.graded(grade, findings, right)
             self.keep(student, findings.solvers[0])
             names = map(submissions.name_of, handed_in.entries)
             unused += [n for n in names if os.path.join(submissions.HOME, n) not in solver.files]
@@ -91,16 +91,13 @@ class _Grader:
             *[message("files-unused", names=", ".join(unused))] * bool(unused),
         ]
         grade = replace(grade, notes=(*grade.notes, *notes), guesses=tuple(handed_in.notes))
-        if grade.verdict or not (self.pool.interrupted.is_set() and (self.into / page).exists()):
-            files.write_text(self.into / page, classes.student_page(grade, findings, self.say))
-        return grade
+        return grade, classes.student_page(grade, findings, self.say)
 
     def _toolchain(self, solver: Source) -> str:
+        """Also after Ctrl-C, so that what was kept still counts."""
         if solver.language.name not in self._toolchains:
-            with suppress(Problem, Cancelled), closing(Runner(solver)) as runner:
-                self._toolchains[solver.language.name] = runner.toolchain(
-                    self.pool.interrupted.is_set
-                )
+            with suppress(Problem), closing(Runner(solver)) as runner:
+                self._toolchains[solver.language.name] = runner.toolchain(lambda: False)
         return self._toolchains.get(solver.language.name, "")
 
     def _checked(self, student: str, given: Source) -> tuple[Facts, int]:
@@ -122,12 +119,13 @@ class _Grader:
                 if log
                 else 0
             )
-            findings = compare(self.inputs.seed, [result], [examined.answers])
-            if not (result.problem or self.pool.interrupted.is_set()):
+            interrupted = self.pool.interrupted.is_set()
+            findings = compare(self.inputs.seed, [result], [examined.answers], interrupted)
+            if not (result.problem or interrupted):
                 kept.save(path, findings, right, self._toolchain(solver))
-            elif not (log and log.runs.keys() >= set(self.common)):
+            elif not (result.verdict and log and log.runs.keys() >= set(self.common)):
                 # A count of right answers that was cut short must not pass for a grade.
-                problem = result.problem or message("not-finished")
+                problem = message("not-finished") if interrupted else result.problem
                 return replace(findings, solvers=(Result(result.name, None, problem=problem),)), 0
             return findings, right
 
@@ -137,12 +135,11 @@ class _Grader:
             Phase.ESSENTIAL,
             until=lambda: log.runs.too_costly or _is_hopeless(log.runs),
         )
+        log.budget.restart()
         if not log.runs.failing:
-            result = result_of(log, finished=not log.budget.interrupted())
-            return replace(result, coverage=coverage(log, inputs, 0) if inputs.wide else None)
+            return crosscheck.find_and_explain(log, inputs)
         left = len(self.common) - len(log.runs)
         cut = [message("rest-not-run" if log.runs.too_costly else "rest-hopeless", count=left)]
-        log.budget.restart()
         result = crosscheck.explained(log, inputs)
         return replace(result, notes=(*result.notes, *cut)) if left > 0 else result
 
@@ -150,7 +147,9 @@ class _Grader:
 class Graded(NamedTuple):
     grades: list[Grade]
     said: list[Message]  # Guesses, what was left out, and what changed since the last time.
-    sheet: Path | None  # None where Ctrl-C cut it short.
+    sheet: Path
+    index_page: Path
+    interrupted: bool
 
 
 def _program(handed_in: Submission) -> Source | Problem | None:
@@ -168,31 +167,78 @@ def _ensure_usable(path: Path, into: Path) -> None:
             raise Problem("would-overwrite", path=str(into / name))
 
 
+def _ensure_they_are_no_sections(
+    handed_in: Mapping[str, Submission], programs: Mapping[str, Source | Problem | None]
+) -> None:
+    crowded = [
+        student
+        for student, each in programs.items()
+        if isinstance(each, Problem) and each.message.id == "several-candidates"
+    ]
+    only_folders = len(programs) > 1 and all(each.is_folder for each in handed_in.values())
+    if only_folders and len(crowded) > len(programs) / 2:
+        raise Problem("sections-unclear", names=", ".join(crowded[:3]))
+
+
+def _written(
+    graded: Sequence[tuple[Grade, str]],
+    said: list[Message],
+    left_out: Sequence[str],
+    record: Record,
+    into: Path,
+    say: Words,
+) -> Graded:
+    """The pages, the sheet and the index. Half a grading does not replace a whole one's sheet."""
+
+    def write(name: str, data: str | bytes) -> str:
+        written = record.write(into, name, files.encoded(data) if isinstance(data, str) else data)
+        if written != name:
+            said.append(message("sheet-edited", path=str(into / name)))
+        return written
+
+    names = _page_names([grade.student for grade, _ in graded])
+    grades = [replace(grade, page=write(names[grade.student], page)) for grade, page in graded]
+    interrupted = any(each.unfinished for each in grades)
+    record.remove(into, UNFINISHED_SHEET)
+    name = UNFINISHED_SHEET if interrupted and (into / SHEET).exists() else SHEET
+    sheet = write(name, classes.sheet(grades, say))
+    index = write(INDEX, classes.index_page(grades, said, left_out, say))
+    return Graded(grades, said, into / sheet, into / index, interrupted)
+
+
 def grade(
     path: Path,
     into: Path,
+    layout: str | None,
     options: Options,
+    counts_examples: bool,
     say: Words,
     progress: Progress,
     keep: Callable[[str, Result], object],
 ) -> Graded:
-    """`keep` gets each whole result."""
+    """Everyone's right answers are counted on the same inputs. Who passes those gets a whole check.
+
+    `keep` gets each whole result.
+    """
     _ensure_usable(path, into)
     said: list[Message] = []
-    asked = chosen(options, said)
-    wide = () if options.budget else asked.wide
-    common = list(dict.fromkeys([*asked.core, *asked.drawn(lambda: False), *wide]))
-    inputs = Inputs(asked.seed, asked.core, wide=wide, nothing_else=asked.nothing_else)
-    with archives.listed(path, into) as (entries, left_out):
-        handed_in = students.by_student(entries, said)
+    inputs = chosen(options, said)
+    drawn = inputs.drawn(lambda: False) if counts_examples else ()
+    common = list(dict.fromkeys([*inputs.core, *drawn, *(() if options.budget else inputs.wide)]))
+    with archives.listed(path, into) as listing:
+        handed_in = students.by_student(listing, layout, said)
         programs = {student: _program(each) for student, each in handed_in.items()}
     if not programs:
         raise Problem("no-students", path=str(path))
+    if not layout:
+        _ensure_they_are_no_sections(handed_in, programs)
+    if not options.unconfined:
+        require(Protection.FULL, "grade")
     with os_errors_as("cannot-write", path=str(into)):
         for name in PAGES, KEPT:
             (into / name).mkdir(parents=True, exist_ok=True)
     files.ensure_replaceable(into / INDEX)
-    source, pages = digest(os.fsencode(path.resolve())), _page_names(list(programs))
+    source, left_out = digest(os.fsencode(path.resolve())), list(listing.left_out)
     contents = {
         student: digest(b"".join(each.files.values()) if isinstance(each, Source) else b"")
         for student, each in programs.items()
@@ -203,23 +249,22 @@ def grade(
         grader = _Grader(into, options, inputs, common, pool, say, keep)
         with progress.bar(path.name, len(programs)) as advance:
 
-            def one(student: str) -> Grade:
-                found = grader.grade(student, handed_in[student], programs[student], pages[student])
+            def one(student: str) -> tuple[Grade, str]:
+                found = grader.grade(student, handed_in[student], programs[student])
                 advance(1)
                 return found
 
-            grades = pool.each(one, list(programs))
+            graded = pool.each(one, list(programs))
+        grades = [each for each, _ in graded]
         said += [message("of-student", name=g.student, note=n) for g in grades for n in g.guesses]
         said += [message("left-out", count=len(left_out), index=INDEX)] if left_out else []
-        # Half a grading does not replace a whole one.
-        if pool.interrupted.is_set() and (into / SHEET).exists():
-            return Graded(grades, said, None)
-        said += record.changes(grades, grader.checked)
-        data = classes.sheet(grades, say)
-        files.write_bytes(sheet := record.free_sheet(into, data), data)
-        said += [message("sheet-edited", path=str(into / SHEET))] if sheet.name != SHEET else []
-        files.write_text(into / INDEX, classes.index_page(grades, said, list(left_out), say))
-        verdicts = {each.student: each.verdict for each in grades}
-        sheets = record.sheets | {sheet.name: digest(data)}
-        replace(record, source=source, sheets=sheets, files=contents, verdicts=verdicts).save(into)
-    return Graded(grades, said, None if pool.interrupted.is_set() else sheet)
+        if unfinished := [each.student for each in grades if each.unfinished]:
+            said.append(message("students-unfinished", names=", ".join(unfinished)))
+        else:
+            said += record.changes(grades, grader.checked)
+            record.source, record.files = source, contents
+            record.verdicts = {each.student: each.verdict for each in grades}
+        try:
+            return _written(graded, said, left_out, record, into, say)
+        finally:
+            record.save(into)

@@ -3,36 +3,39 @@
 import hashlib
 import json
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from reports import files, stored
 from reports.findings import Facts
-from yutnori import __version__
+from yutnori.running.access import OUR_FOLDERS
 from yutnori.running.solvers import Source
 
 FORMAT = 1
 
 
+@cache
+def method() -> str:
+    """A digest of yutnori's own code and data, which changes whenever the check does."""
+    files = (file for folder in OUR_FOLDERS for file in sorted(folder.rglob("*")) if file.is_file())
+    own = (file.read_bytes() for file in files if "__pycache__" not in file.parts)
+    return hashlib.sha256(b"".join(own)).hexdigest()
+
+
 def path_for(folder: Path, solver: Source, setting: str) -> Path:
     """`setting` stands for the inputs and the options."""
     contents = {path: hashlib.sha256(data).hexdigest() for path, data in solver.files.items()}
-    key = json.dumps([__version__, setting, solver.path, solver.arguments, contents])
+    key = json.dumps([method(), setting, solver.path, solver.arguments, contents])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
 def load(path: Path, toolchain: str) -> tuple[Facts, int] | None:
-    """The findings and the number of right answers. None if it must be checked again.
-
-    That is where it is damaged, or is another compiler's. The first results named no compiler, and
-    could blame a student for a broken one.
-    """
+    """The findings and the number of right answers. None if damaged, or another compiler's."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads(path.read_bytes())
-        if record["kept"] == FORMAT and type(record["right"]) is int:
-            findings = stored.load(path)
-            blamed = findings.solvers[0].verdict == "compile-error"
-            if record.get("toolchain", None if blamed else toolchain) == toolchain:
-                return findings, record["right"]
+        usable = (record["kept"], record["toolchain"]) == (FORMAT, toolchain)
+        if usable and type(record["right"]) is int:
+            return stored.load(path), record["right"]
     return None
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,8 @@ from reports.classes import Grade
 from reports.encoding import decode
 from reports.words import Message, Problem, message, os_errors_as
 
-SHEET, RECORD, LOCK = "grades.csv", ".grading.json", ".grading.lock"
+SHEET, INDEX, PAGES = "grades.csv", "index.html", "students"
+RECORD, LOCK = ".grading.json", ".grading.lock"
 FORMAT = 1
 
 
@@ -28,7 +30,8 @@ def digest(data: bytes) -> str:
 class Record:
     format: int = FORMAT
     source: str = ""  # The digest of the submissions' path.
-    sheets: dict[str, str] = field(default_factory=dict)  # Each one's digest, as it was written.
+    # The digest of each sheet and page as it was written, by its path in the folder.
+    sheets: dict[str, str] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # By student, the digest of their files.
     verdicts: dict[str, str | None] = field(default_factory=dict)
 
@@ -39,15 +42,26 @@ class Record:
         if len(again) < len(self.files) / 2:
             raise Problem("another-class", path=str(into), again=len(again), count=len(self.files))
 
-    def free_sheet(self, into: Path, data: bytes) -> Path:
-        """The first that is missing, or that no one has changed."""
-        names = (SHEET if number == 1 else f"grades-{number}.csv" for number in count(1))
-        return next(
-            path
-            for path in (into / name for name in names)
-            if not path.exists()
-            or digest(path.read_bytes()) in (self.sheets.get(path.name), digest(data))
-        )
+    def write(self, into: Path, name: str, data: bytes) -> str:
+        """Write `name`, unless someone has changed it. Returns the name that was written.
+
+        After grades.csv comes grades-2.csv, and after students/kim.html, students-2/kim.html.
+        """
+        for number in count(1):
+            free = name if number == 1 else re.sub(r"(?=[./])", f"-{number}", name, count=1)
+            path, ours = into / free, (self.sheets.get(free), digest(data))
+            if not path.exists() or digest(path.read_bytes()) in ours:
+                break
+        path.parent.mkdir(exist_ok=True)
+        files.write_bytes(path, data)
+        self.sheets[free] = digest(data)
+        return free
+
+    def remove(self, into: Path, name: str) -> None:
+        """Unless someone has changed it."""
+        with suppress(OSError):
+            if digest((into / name).read_bytes()) == self.sheets.get(name):
+                (into / name).unlink()
 
     def changes(self, grades: Sequence[Grade], checked: Sequence[str]) -> Iterator[Message]:
         new = [each.student for each in grades if each.student not in self.files]
@@ -80,6 +94,16 @@ def _earlier(into: Path) -> Record:
     return Record()
 
 
+def _with_its_pages(record: Record, into: Path) -> Record:
+    """Release 0.2 kept no digests of pages. One that is older than the record was not edited."""
+    with suppress(OSError):
+        pages = [*into.glob(INDEX), *into.glob(f"{PAGES}/*.html")]
+        for page in () if any(name.endswith(".html") for name in record.sheets) else pages:
+            if page.stat().st_mtime_ns <= (into / RECORD).stat().st_mtime_ns:
+                record.sheets[page.relative_to(into).as_posix()] = digest(page.read_bytes())
+    return record
+
+
 @contextmanager
 def held(into: Path) -> Iterator[Record]:
     """No other grading may use the folder meanwhile."""
@@ -90,6 +114,6 @@ def held(into: Path) -> Iterator[Record]:
         except filelock.Timeout:
             raise Problem("grading-already", path=str(into)) from None
     try:
-        yield _earlier(into)
+        yield _with_its_pages(_earlier(into), into)
     finally:
         lock.release()

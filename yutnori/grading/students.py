@@ -1,26 +1,18 @@
-"""Whose each file is. Every entry goes to a student, and every guess is said aloud."""
+"""Whose each file is. Every entry goes to a student or is left out, and each guess is said."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import PurePath
 from typing import NamedTuple
 
-from reports.words import Message, message
-from yutnori.grading.archives import Entry
+from reports.words import Message, Problem, message
+from yutnori.grading import layouts
+from yutnori.grading.archives import MOST_BYTES_A_FILE, Entry, Listing
 from yutnori.languages import language_of
 
-# How each system names a file in an export with no folders. A later `version` replaces others.
-EXPORTS = {
-    "Moodle": r"(?P<student>.+_\d+)_assignsubmission_[a-z]+_(?P<stem>.+?)",
-    "Blackboard": r".*_(?P<student>[^_]+)_[^_]+_(?P<version>\d{4}(-\d\d){5})(_(?P<stem>.+?))?",
-    # A file that was handed in again has a number after its name.
-    "Canvas": r"(?P<student>[^_]+)(?i:_late)?(?P<id>_\d+)_\d+_(?P<stem>.+?)(-\d+)?",
-    "Google Classroom": r"(?P<stem>.+) - (?P<student>.+?)",
-}
-_SUFFIX = r"(?P<suffix>\.\w+)"
-_COPY = re.compile(r"(.+?) ?\((\d+)\)")  # As a browser names a second download.
+_SPREADSHEETS = (".xlsx", ".xls", ".csv", ".tsv", ".ods", ".numbers", ".cell")
 
 
 @dataclass
@@ -28,12 +20,13 @@ class Submission:
     entries: list[Entry] = field(default_factory=list)  # By their paths within it.
     notes: list[Message] = field(default_factory=list)
     superseded: list[Entry] = field(default_factory=list)
+    is_folder: bool = False
 
 
 class Owned(NamedTuple):
-    student: str
-    version: tuple[int, str]
+    version: str
     entry: Entry
+    is_in_a_folder: bool = False
 
 
 def _tops(entries: Sequence[Entry]) -> set[str]:
@@ -41,15 +34,18 @@ def _tops(entries: Sequence[Entry]) -> set[str]:
     return {e.parts[0] for e in entries if e.parts[1:] or not e.read or language_of(e.parts[0])}
 
 
+def _within(top: str, entries: Sequence[Entry]) -> list[Entry]:
+    return [e._replace(parts=e.parts[1:]) for e in entries if e.parts[0] == top and e.parts[1:]]
+
+
 def _less_the_top_folder(entries: Sequence[Entry], said: list[Message]) -> Sequence[Entry]:
     """A lone folder is the class's if it holds several folders or programs, or one folder alone."""
     while len(tops := _tops(entries)) == 1:
         (top,) = tops
-        inside = [each for each in entries if each.parts[0] == top]
-        within = [each._replace(parts=each.parts[1:]) for each in inside if each.parts[1:]]
+        within = _within(top, entries)
         names = {each.parts[0] for each in within}
         only_a_folder = len(names) == 1 and names != {"src"} and any(e.parts[1:] for e in within)
-        if not (len(_tops(within)) > 1 or only_a_folder or _export_of(sorted(names))):
+        if not (len(_tops(within)) > 1 or only_a_folder or layouts.resembled(sorted(names))):
             said += [message("taken-for-a-student", name=top)] if within else []
             break
         said.append(message("taken-for-the-class", name=top))
@@ -57,50 +53,72 @@ def _less_the_top_folder(entries: Sequence[Entry], said: list[Message]) -> Seque
     return entries
 
 
-def _export_of(names: Sequence[str]) -> str | None:
-    for system, pattern in EXPORTS.items():
-        found = [each for name in names if (each := re.fullmatch(pattern + _SUFFIX, name))]
-        students, stems = ({each[group] for each in found} for group in ("student", "stem"))
-        # "kim - hw1.py" and "lee - hw1.py" are not two files of a student called hw1.
-        plausible = system != "Google Classroom" or (students and len(stems) < 2 * len(students))
-        if len(found) > len(names) / 2 and plausible:
-            return system
-    return None
-
-
-def _owned(entry: Entry, system: str | None) -> Owned:
+def _owned(entry: Entry, named: layouts.Name | None) -> tuple[str, Owned]:
     first, *rest = entry.parts
-    if system and (found := re.fullmatch(EXPORTS[system] + _SUFFIX, first)):
-        named = found.groupdict("")
-        restored = (named["stem"] or "receipt") + named["suffix"]
-        version = 0, named.get("version", "")
-        student = named["student"] + named.get("id", "")
-        return Owned(student, version, entry._replace(parts=(restored, *rest)))
+    if named:
+        return named.student, Owned(named.version, entry._replace(parts=(named.file, *rest)))
     if (entry.read and not rest) or first.lower().endswith(".zip"):
-        return Owned(PurePath(first).stem, (0, ""), entry)
+        return layouts.stem(first), Owned("", entry)
     # Moodle gives a student a folder for each kind of submission.
     student = re.sub(r"_assignsubmission_\w*$", "", first)
-    return Owned(student, (0, ""), entry._replace(parts=tuple(rest)))
+    return student, Owned("", entry._replace(parts=tuple(rest)), is_in_a_folder=True)
 
 
-def by_student(entries: Sequence[Entry], said: list[Message]) -> dict[str, Submission]:
-    entries = _less_the_top_folder(entries, said)
-    if system := _export_of(sorted({each.parts[0] for each in entries})):
-        said.append(message("taken-for-an-export", system=system))
-    owned = [_owned(entry, system) for entry in entries]
-    names, own = {each.student for each in owned}, defaultdict(list)
-    for each in owned:
-        if (copy := _COPY.fullmatch(each.student)) and copy[1] in names:
-            each = each._replace(student=copy[1], version=(int(copy[2]), each.version[1]))
-        own[each.student].append(each)
-    found = {}
-    for student in sorted(own):
-        submission = found[student] = Submission()
-        latest = max(each.version for each in own[student])
-        for _, version, entry in own[student]:
-            if entry.read or entry.problem:
-                (submission.entries if version == latest else submission.superseded).append(entry)
-        if submission.superseded:
-            which = latest[1] or f"{student} ({latest[0]})"
-            submission.notes.append(message("latest-graded", which=which))
+def _as_first_named(entries: Sequence[Entry]) -> list[Entry]:
+    """Canvas numbers a file that is handed in again. A name that a source mentions is its own."""
+    text = b""
+    for entry in entries:
+        with suppress(Problem):
+            text += entry.read(MOST_BYTES_A_FILE) if entry.read else b""
+    found = []
+    for entry in entries:
+        name, *rest = entry.parts
+        if layouts.stem(name).encode(errors="replace") not in text:
+            name = re.sub(r"-\d+(?=\.\w+$)", "", name)
+        found.append(entry._replace(parts=(name, *rest)))
+    return found
+
+
+def _submission(student: str, owned: Sequence[Owned], layout: str) -> Submission:
+    found = Submission(is_folder=all(each.is_in_a_folder for each in owned))
+    latest = max((each.version for each in owned), key=lambda version: (len(version), version))
+    for version, entry, _ in owned:
+        if entry.read or entry.problem:
+            (found.entries if version == latest else found.superseded).append(entry)
+    if found.superseded:
+        which = f"{student} ({latest})" if layout == "versions" else latest
+        found.notes.append(message("latest-graded", which=which))
+    if layout == "canvas":
+        found.entries = _as_first_named(found.entries)
+    return found
+
+
+def _of_one_list(
+    listing: Listing, layout: str | None, said: list[Message]
+) -> dict[str, Submission]:
+    entries, left_out = listing
+    tables = {e.parts[0] for e in entries if e.read and e.parts[0].lower().endswith(_SPREADSHEETS)}
+    names = sorted({each.parts[0] for each in entries})
+    layout = layout or layouts.chosen([each for each in names if each not in tables], said)
+    named, own = layouts.read(names, layout), defaultdict(list)
+    for entry in entries:
+        if entry.parts[0] in tables - named.keys():  # Such as the teacher's roster.
+            left_out["/".join(entry.parts)] = None
+        else:
+            student, owned = _owned(entry, named.get(entry.parts[0]))
+            own[student].append(owned)
+    return {student: _submission(student, own[student], layout) for student in sorted(own)}
+
+
+def by_student(listing: Listing, layout: str | None, said: list[Message]) -> dict[str, Submission]:
+    """It adds to what the listing leaves out."""
+    entries = list(_less_the_top_folder(listing.entries, said))
+    if layout != "sections":
+        return _of_one_list(listing._replace(entries=entries), layout, said)
+    sections = sorted({each.parts[0] for each in entries if each.parts[1:]})
+    loose = [each for each in entries if each.parts[0] not in sections]
+    found = _of_one_list(listing._replace(entries=loose), "plain", said)
+    for section in sections:
+        students = _of_one_list(listing._replace(entries=_within(section, entries)), None, said)
+        found |= {f"{section}/{student}": each for student, each in students.items()}
     return found

@@ -100,16 +100,10 @@ C = Language(
     syntax=Syntax(
         grammar="tree_sitter_c",
         watching=lambda source: watcher("watch.h") + source,
-        risky=r"\b(system|_?popen|v?fork|_?exec[lv]p?e?|posix_spawnp?|_?spawn[lv]p?e?|syscall"
-        r"|CreateProcess\w*|ShellExecute\w*|WinExec|DeleteFile\w*|CreateFile\w*|_?unlink(at)?"
-        r"|_?rmdir|_?mkdir|f?truncate|rename|creat|socket|remove_all)\s*\("
-        r"|(?<![\w.>])remove\s*\([^,]*\)|\b(ofstream|filesystem|O_WRONLY|O_RDWR)\b|\bfstream\s+\w"
-        r"""|\bf(re)?open(_s)?\s*\((?![^;]*,\s*"r[bt]?")""",
         switches=_switches,
         # As C++, because C allows no computed value in a global table.
         switched_build=f"g++ -x c++ {{source}} -o {{out}}/program -std=gnu++17 -O1 {_JUDGE}"
         " -w -fpermissive -Wno-narrowing",
-        preprocess=f"gcc -E {{source}} -o {{out}}/lines {_JUDGE}",
         truth=("0", "1"),
     ),
 )
@@ -122,8 +116,12 @@ CPP = replace(
     version="g++ --version",
     trivial="#include <cstdio>\nint main() {}\n",
     build=f"g++ {{source}} -o {{out}}/program -std=gnu++17 {_FLAGS}",
-    # Searched last, so only a compiler with no <bits/stdc++.h> of its own, as on a Mac, gets ours.
-    gcc_flags=("-idirafter", str(Path(__file__).with_name("include"))),
+    lenient_build=(
+        f"g++ {{source}} -o {{out}}/program -std=gnu++2a {_FLAGS}",
+        message("cpp-too-new"),
+    ),
+    gcc_flags=(),
+    supplied_headers=Path(__file__).with_name("include"),  # A Mac has no <bits/stdc++.h>.
     sanitized_build=f"g++ {{source}} -o {{out}}/program -std=gnu++17 {_SANITIZED}",
     syntax=replace(C.syntax, grammar="tree_sitter_cpp", truth=("false", "true")),
 )

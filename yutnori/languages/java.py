@@ -95,10 +95,6 @@ JAVA = Language(
         grammar="tree_sitter_java",
         watching=lambda source: source + watcher("Watch.java"),
         see="YutnoriWatch.see",
-        risky=r"\b(ProcessBuilder|FileWriter|FileOutputStream|RandomAccessFile|FileChannel"
-        r"|\w*Socket\w*|URL|HttpClient)\b(?!\s*;)|\.exec\s*\(|\.(delete|deleteOnExit)\s*\(\s*\)"
-        r"|\bFiles\.(?!read|lines|exists|newBufferedReader)|\.(mkdirs?|renameTo|createNewFile)\s*\("
-        r"""|\bnew\s+Print(Writer|Stream)\s*\(\s*("|new\s+File)""",
         length="{}.length",
         switches=_switches,
         switched_build=f"{_QUICK_JAVAC} -nowarn -Xmaxerrs 9999",

@@ -27,6 +27,7 @@ JAVASCRIPT = Language(
     },
     version="node --version",
     build=_BUILD,
+    locate=("-p", "process.execPath"),
     prepared=_as_on_linux,
     run="node --stack-size=65536 --max-old-space-size={memory} {source}",
     released=((_BUILD, "node --max-old-space-size={memory} {source}", OTHER),),

@@ -58,12 +58,10 @@ class Syntax:
     grammar: str  # The module of its tree-sitter grammar.
     watching: Callable[[str], str]  # Adds the function that logs a value, which is called `see`.
     see: str = "yutnori_see"
-    risky: str  # Starts a process, writes or deletes a file, or opens a socket.
     # Declares `yutnori_on[SIZE]` and fills it from YUTNORI_EDITS, so that one build holds many
     # edits. A language that needs no build has none.
     switches: Callable[[str, int], str] | None = None
     switched_build: str = ""
-    preprocess: str = ""  # Writes {out}/lines.
     # How statements and conditions are written.
     guard: str = "if ({condition}) {action}"
     end: str = ";"
@@ -89,6 +87,9 @@ class Language:
     trivial: str = ""  # A program that any working compiler builds.
     run: str = "{out}/program"
     gcc_flags: tuple[str, ...] | None = None  # For a build by GCC, those that change no answer.
+    supplied_headers: Path | None = None  # For a compiler that lacks them.
+    # Arguments that make the tool print where it is installed: see running/toolchains.py.
+    locate: tuple[str, ...] = ()
     lenient_build: tuple[str, Message] | None = None  # For what the judge would refuse.
     prepared: Callable[[str], str] = str
     stem: Callable[[str], str] = lambda _: "submitted"  # Compilers refuse some file names.

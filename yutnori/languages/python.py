@@ -13,6 +13,10 @@ from reports.words import Message, message
 from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Syntax, watcher, without
 
 _COMMENTS = r"""(""\"(?s:.*?)""\"|'''(?s:.*?)'''|#.*)|"[^"\n]*"|'[^'\n]*'"""
+_WHERE = (
+    "import site, sys; print(sys.executable, *site.getsitepackages(), site.getusersitepackages(),"
+    " sys.base_prefix + '/lib', sep=chr(10))"
+)
 _READS = r"\binput\b|stdin|open\(0"
 
 
@@ -108,6 +112,7 @@ PYTHON = Language(
     version="{python} --version",
     build="{python} -I -m py_compile {source}",
     run="{python} {source}",
+    locate=("-I", "-c", _WHERE),
     # The copy is in UTF-8, whatever encoding the file declares.
     prepared=lambda text: re.sub(
         r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text
@@ -124,13 +129,6 @@ PYTHON = Language(
     syntax=Syntax(
         grammar="tree_sitter_python",
         watching=_watching,
-        risky=r"\b(subprocess|multiprocessing|ProcessPoolExecutor|socket|shutil|tempfile|ctypes|pty"
-        r"|urllib|requests|http|sqlite3|shelve|importlib|__import__|O_WRONLY|O_RDWR)\b"
-        r"|\bos\.(system(?!\(.(pause|cls).\))|popen|fork|exec|spawn|posix_spawn|startfile|remove"
-        r"|unlink|rmdir|rename|replace|mkdir|makedirs|truncate|kill)"
-        r"|\bfrom\s+os\s+import\s+(?!(read|write|fstat|path|_exit|[\s,])+$)|\bimport\s+os\s+as\b"
-        r"|\.(write_text|write_bytes|unlink|rmdir|touch|mkdir|rename|tofile|savetxt)\s*\("
-        r"""|\bopen\s*\((?!\s*1\s*,)(.*(,|mode\s*=))?\s*["'][rbt]*[wax+][rbt+]*["']""",
         guard="if {condition}: {action}",
         end="",
         both="and",

@@ -12,6 +12,7 @@ RUST = Language(
         "windows": "Rust (winget install Rustlang.Rustup)",
     },
     version="rustc --version",
+    locate=("--print", "sysroot"),
     trivial="fn main() {}\n",
     build="rustc --edition 2021 -O -o {out}/program {source}",
     neighbours=referred_to(

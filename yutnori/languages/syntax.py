@@ -31,6 +31,21 @@ WRAPPER = {"parenthesized_expression", "condition_clause"}
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
+# Each question about a node walks its ancestors, so the time grows faster than the depth.
+MOST_DEPTH, MOST_BYTES = 100, 100_000
+
+
+class TooLarge(Exception):
+    """The source is too long, or nested too deeply, to be traced or edited."""
+
+
+def _depth(root: Node) -> int:
+    depth, level = 0, [root]
+    while level := [child for node in level for child in node.named_children]:
+        depth += 1
+    return depth
+
+
 class Variable(NamedTuple):
     name: str
     since: int  # The byte from which it has a value.
@@ -137,9 +152,13 @@ class Parsed:
     def __init__(self, source: str, language: Language) -> None:
         assert language.syntax
         self.language, self.syntax, self.data = language, language.syntax, source.encode()
+        if len(self.data) > MOST_BYTES:
+            raise TooLarge
         grammar = tree_sitter.Language(import_module(self.syntax.grammar).language())
         self._tree = tree_sitter.Parser(grammar).parse(self.data)
         self.root = self._tree.root_node
+        if _depth(self.root) > MOST_DEPTH:
+            raise TooLarge
         self.newline = "\r\n" if "\r\n" in source else "\n"
         self._locals: dict[tuple[Node, int], list[str]] = {}
         live = {number for number, _ in language.code(source)}

@@ -15,8 +15,9 @@ from distributed.comm.addressing import get_address_host_port
 from reports.words import Message, Problem, message
 from yutnori.proofs.chunks import Swept, Workers, run_chunk, set_up
 from yutnori.running.process import Cancelled, Stop
+from yutnori.running.protection import Protection, protection, require
 from yutnori.running.runner import Runner
-from yutnori.running.solvers import Solver
+from yutnori.running.solvers import Solver, wants_a_sandbox
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS = 60
@@ -27,6 +28,7 @@ class _Solver(WorkerPlugin):
 
     def __init__(self, solver: Solver, toolchain: str) -> None:
         self.solver, self.toolchain = solver, toolchain
+        self.protection = protection() if wants_a_sandbox(solver) else Protection.NONE
         self.runner: Runner | None = None
         self.problem: Message | None = None
 
@@ -54,6 +56,7 @@ class _Solver(WorkerPlugin):
 
     def _build(self, worker: Worker) -> None:
         try:
+            require(self.protection, "prove")  # No less than on the user's own machine.
             # Dask clears this folder after a worker that was killed.
             self.runner = Runner(self.solver, worker.local_directory)
             if (theirs := self.runner.toolchain(self.closed.is_set)) != self.toolchain:

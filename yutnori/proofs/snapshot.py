@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from pathlib import Path
 from yutnori.languages import sources
 from yutnori.languages.language import Limits
 from yutnori.languages.python import PYTHON
+from yutnori.proofs import packages
+from yutnori.running import building
 from yutnori.running.solvers import Command, Function, Solver, Source
 from yutnori.running.workspace import map_paths
 
@@ -68,6 +71,14 @@ def identity(solver: Solver) -> str:
     return _digest(_parts(solver))[:12]
 
 
+def _packages(solver: Solver) -> dict[str, str]:
+    if isinstance(solver, Function):
+        return packages.digests(solver.files, [*solver.search, *sys.path])
+    if isinstance(solver, Source) and solver.language is PYTHON:
+        return packages.digests(solver.files, list(map(str, building.installed(solver))))
+    return {}
+
+
 def keys(solver: Solver, toolchain: str) -> list[str]:
     """Today's key, then those that earlier releases gave the same proof.
 
@@ -98,6 +109,8 @@ def keys(solver: Solver, toolchain: str) -> list[str]:
         "toolchain": toolchain,
         "batch": not isinstance(solver, Function) and solver.batch,
     }
+    if imported := _packages(solver):
+        same["packages"] = imported
     return [
         _digest(same | {"build": build, "limits": [limits.seconds, limits.megabytes]})[:32]
         for build, limits in ways

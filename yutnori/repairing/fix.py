@@ -16,12 +16,12 @@ from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress, clock
 from yutnori.languages import language_of, sources
-from yutnori.languages.syntax import Parsed
+from yutnori.languages.syntax import Parsed, TooLarge
 from yutnori.repairing import patches
-from yutnori.repairing.guard import risk_in
 from yutnori.repairing.search import Repair, Version
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
+from yutnori.running.protection import Protection, require
 from yutnori.running.solvers import Editable, with_text
 
 LEADS = 3
@@ -39,6 +39,8 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
         result = _noted(result, message("cannot-patch")) if result.discrepancies else result
         return replace(findings, solvers=(_unsaved(result, save),))
 
+    if not options.unconfined:
+        require(Protection.WRITES, "fix")
     warnings: list[Message] = []
     inputs = chosen(options, warnings)
     solver = replace(solver, files=solver.files or sources.gather([Path(solver.path)]))
@@ -62,7 +64,7 @@ def _unsaved(result: Result, save: Path | None) -> Result:
 
 def _fixed(solver: Editable, repair: Repair, save: Path | None) -> Result:
     original, budget = solver.files[solver.path], repair.budget
-    solver = with_text(solver, patches.editable(original))
+    solver = replace(with_text(solver, patches.editable(original)), altered=False)
     version = repair.examined(solver, budget.to_explain(), repair.progress)
     result = replace(version.result, patchable=False)
     if not result.discrepancies or result.problem or budget.interrupted():
@@ -72,8 +74,6 @@ def _fixed(solver: Editable, repair: Repair, save: Path | None) -> Result:
             message("explained", name=solver.name, mistake=names.mistake(part.made))
         )
     try:
-        if risk := risk_in(solver, repair.language, budget.interrupted):
-            return _noted(result, risk)
         if not (found := repair.repaired(version)):
             return _unpatched(result, version, repair)
         patch = patches.patch(solver.path, original, found.data, found.result.runs)
@@ -85,6 +85,8 @@ def _fixed(solver: Editable, repair: Repair, save: Path | None) -> Result:
             result = replace(result, patch=replace(patch, saved=str(save)))
     except Problem as problem:
         return replace(result, problem=problem.message)
+    except TooLarge:
+        return _noted(result, message("too-large-to-edit"))
     except Cancelled:
         pass
     return result

@@ -5,20 +5,23 @@ import os
 import pickle
 import shutil
 import sys
-from contextlib import closing
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from reports.encoding import decode
 from reports.words import Problem
-from yutnori.languages import language_of
+from yutnori.languages import language_of, sources
 from yutnori.languages.language import Limits
 from yutnori.languages.python import package_root
-from yutnori.running import process, system
-from yutnori.running.process import Stop
+from yutnori.running import process, system, toolchains
+from yutnori.running.access import OUR_FOLDERS, Access
+from yutnori.running.process import OUTPUT_LIMIT, Stop
+from yutnori.running.protection import protection
 from yutnori.running.runs import Failure
-from yutnori.running.solvers import Command, Function, Solver, Source
+from yutnori.running.solvers import Command, Function, Solver, Source, wants_a_sandbox
 from yutnori.running.workspace import Workspace, map_paths
 
 BUILD_LIMITS = Limits(120.0, 4096)
@@ -40,12 +43,25 @@ class Build:
     folder: Path = Path()  # Where a source was built into, or where a function runs.
     main: str = ""
     lenient: bool = False  # The judge's own command refused it.
+    readable: tuple[Path, ...] = ()  # Its toolchain and its own files.
 
     def restore(self, output: bytes) -> str:
         text = output.decode("utf-8", "replace").replace("\r\n", "\n")
         for ours, theirs in self.renames:
             text = text.replace(ours, theirs)
         return text
+
+
+def access(solver: Solver, readable: Iterable[Path], writable: Path) -> Access | None:
+    """None where it runs with the user's rights."""
+    if not (wants_a_sandbox(solver) and protection()):
+        return None
+    if isinstance(solver, Function):
+        return Access(writable, None)
+    readable = tuple(readable)
+    # Another interpreter may have a yutnori of its own.
+    copies = (each.resolve() / "yutnori" for each in readable if each.name.endswith("-packages"))
+    return Access(writable, readable, (*OUR_FOLDERS, *filter(os.path.isdir, copies)))
 
 
 def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
@@ -83,7 +99,13 @@ def _command(solver: Command, workspace: Workspace) -> Build:
     argv = [map_paths(each, copied, lambda p: str(workspace.mirror(p))) for each in solver.argv]
     if not (found := shutil.which(argv[0])):
         raise Problem("command-missing", command=solver.argv[0])
-    return Build((os.path.abspath(found), *argv[1:]))
+    program, readable = os.path.abspath(found), [workspace.root]
+    if solver.is_executable:
+        with open(program, "rb") as file:
+            interpreter = toolchains.interpreter_of(file.read(256))
+        readable += map(Path, sources.gather([Path(program)]) if interpreter else [program])
+        readable += interpreter.folders if interpreter else ()
+    return Build((program, *argv[1:]), readable=tuple(readable))
 
 
 def _function(solver: Function, workspace: Workspace) -> Build:
@@ -108,6 +130,14 @@ def _function(solver: Function, workspace: Workspace) -> Build:
     return Build((sys.executable, "-P", str(worker), str(order)), folder=cwd)
 
 
+def _tool(name: str, solver: Source) -> toolchains.Tool:
+    if found := toolchains.located(name, solver.language.locate):
+        return found
+    if solver.python:
+        raise Problem("command-missing", command=name)
+    raise Problem("compiler-missing", command=name, install=solver.language.install[system.NAME])
+
+
 def fill(template: str, solver: Source, **values: object) -> list[str]:
     """One of the language's commands, ready to run."""
     argv: list[str] = []
@@ -116,24 +146,44 @@ def fill(template: str, solver: Source, **values: object) -> list[str]:
         memory = solver.limits.megabytes
         argv += solver.interpreter if word == "{python}" else [word.format(memory=memory, **values)]
     if not template.startswith("{out}"):
-        if not (found := shutil.which(argv[0])):
-            if solver.python:
-                raise Problem("command-missing", command=argv[0])
-            install = solver.language.install[system.NAME]
-            raise Problem("compiler-missing", command=argv[0], install=install)
-        argv[0] = os.path.abspath(found)
+        argv[0] = _tool(argv[0], solver).program
     return argv
 
 
+def installed(solver: Source) -> tuple[Path, ...]:
+    """The files and folders of the tools that build it and run it."""
+    commands = (solver.language.build, solver.language.run)
+    first_words = {each.split()[0] for each in commands} - {"{out}/program"}
+    names = {solver.interpreter[0] if each == "{python}" else each for each in first_words}
+    return tuple(folder for name in sorted(names) for folder in _tool(name, solver).folders)
+
+
 def tool(
-    argv: list[str], cwd: Path, workspace: Workspace, stop: Stop, limits: Limits = BUILD_LIMITS
+    argv: list[str],
+    cwd: Path,
+    workspace: Workspace,
+    stop: Stop,
+    limits: Limits = BUILD_LIMITS,
+    allowed: Access | None = None,
 ) -> process.Output:
-    env = workspace.environment(workspace.new_folder())
-    return process.run(argv, cwd, env, b"", limits, stop, merge=True)
+    """Of a flood of output, such as warnings, it keeps the beginning and the end."""
+    env = workspace.environment(workspace.new_folder(), allowed)
+    with ExitStack() as stack:
+        sandbox = stack.enter_context(closing(system.Sandbox(allowed))) if allowed else None
+        return process.run(
+            argv, cwd, env, b"", limits, stop, merge=True, clip=OUTPUT_LIMIT // 2, sandbox=sandbox
+        )
+
+
+def compiler(
+    argv: list[str], cwd: Path, solver: Source, workspace: Workspace, stop: Stop
+) -> process.Output:
+    allowed = access(solver, installed(solver), workspace.root)
+    return tool(argv, cwd, workspace, stop, allowed=allowed)
 
 
 def _source(solver: Source, workspace: Workspace, stop: Stop) -> Build:
-    language = solver.language
+    language, name = solver.language, os.path.basename(solver.path)
     if solver.sanitized:
         return compiled(solver, language.sanitized_build, workspace, stop)
     try:
@@ -141,9 +191,13 @@ def _source(solver: Source, workspace: Workspace, stop: Stop) -> Build:
     except Unbuildable as refusal:
         if not language.lenient_build or refusal.why != "errors":
             raise
-        made = compiled(solver, language.lenient_build[0], workspace, stop)
+        try:
+            made = compiled(solver, language.lenient_build[0], workspace, stop)
+        except Unbuildable as second:
+            # The errors to show are those of a command that this compiler knows.
+            raise second if name in second.output else refusal from None
         # A compiler older than the judge's refuses the command, not the source.
-        return replace(made, lenient=os.path.basename(solver.path) in refusal.output)
+        return replace(made, lenient=name in refusal.output)
 
 
 def copied(solver: Source, workspace: Workspace) -> Path:
@@ -171,14 +225,20 @@ def compiled(solver: Source, template: str, workspace: Workspace, stop: Stop) ->
     argv = fill(template, solver, source=f"./{source.name}", out=out)
     if language.gcc_flags is not None:
         argv += [*language.gcc_flags, *system.LINK_FLAGS]
-    output = tool(argv, source.parent, workspace, stop)
+    if language.supplied_headers:  # Searched last, so the compiler's own come first.
+        argv += ["-idirafter", str(shutil.copytree(language.supplied_headers, out / "include"))]
+    output = compiler(argv, source.parent, solver, workspace, stop)
     said = made.restore(output.stdout)
     if output.status or output.breach:
-        raise Unbuildable("errors" if output.breach in (None, "output") else "limit", said)
+        raise Unbuildable("limit" if output.breach else "errors", said)
     if (main := language.main(out, source)) is None:
         raise Unbuildable("no-main")
     argv = fill(language.run, solver, source=source, out=out, main=main)
-    return replace(made, argv=tuple(argv), folder=out, main=main)
+    if language.run.startswith("{out}"):
+        os.chmod(argv[0], 0o700)  # A confined linker may not.
+    # The sanitizers read the process's own memory map.
+    readable = (*installed(solver), workspace.root, *[Path("/proc")] * solver.sanitized)
+    return replace(made, argv=tuple(argv), folder=out, main=main, readable=readable)
 
 
 def toolchain(solver: Solver, workspace: Workspace, stop: Stop) -> str:

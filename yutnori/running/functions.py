@@ -25,7 +25,7 @@ class Resident(Program):
 
     def start(self, argv: Sequence[str], cwd: Path, stop: Stop) -> Output:
         """Wait for the line that says that it is ready."""
-        self.process = Process(argv, cwd, self.env)
+        self.process = Process(argv, cwd, self.env, sandbox=self.sandbox)
         limits = Limits(max(self.limits.seconds, LOAD_SECONDS), self.limits.megabytes)
         return self.exchange(b"", 1, limits, stop)
 
@@ -44,6 +44,7 @@ class Resident(Program):
         if self.process:
             self.process.end()
         self.process = None
+        super().close()
 
 
 class FunctionCaller(Resident):

@@ -12,6 +12,7 @@ from yutnori.running import building
 from yutnori.running.building import Build
 from yutnori.running.functions import Resident
 from yutnori.running.process import Stop
+from yutnori.running.programs import Program
 from yutnori.running.runs import NUMBER, Run
 from yutnori.running.solvers import Solver, Source
 from yutnori.running.workspace import Workspace
@@ -54,9 +55,11 @@ def host_command(solver: Source, build: Build, workspace: Workspace, stop: Stop)
     folder = workspace.new_folder()
     with _compiling:
         if not _host and shutil.which("javac"):  # Without one, the host fails to start.
-            source = str(Path(__file__).with_name("Host.java"))
+            source = shutil.copy(Path(__file__).with_name("Host.java"), workspace.new_folder())
             javac = building.fill("javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1", solver)
-            building.tool([*javac, "-d", str(folder), source], folder, workspace, stop)
+            building.compiler(
+                [*javac, "-d", str(folder), str(source)], folder, solver, workspace, stop
+            )
             _host.update({file.name: file.read_bytes() for file in folder.iterdir()})
     for name, content in _host.items():
         (folder / name).write_bytes(content)
@@ -71,8 +74,9 @@ class WarmJvm(Resident):
     def __init__(
         self, solver: Source, build: Build, workspace: Workspace, sharing: Sharing
     ) -> None:
-        super().__init__(build, solver.limits, workspace)
-        self.solver, self.workspace, self.sharing = solver, workspace, sharing
+        super().__init__(solver, build, workspace)
+        self.source, self.workspace, self.sharing = solver, workspace, sharing
+        self.fresh = Program(solver, build, workspace)
         self.argv: list[str] = []
         self.passes = 0
 
@@ -80,11 +84,15 @@ class WarmJvm(Resident):
         for dice in inputs:
             # A short check, or a program that fails at once, would gain nothing.
             if self.passes < 2 or not self.sharing.trusted:
-                (run,) = super().run([dice], stop)
+                (run,) = self.fresh.run([dice], stop)
             else:
                 run = self._warm_or_fresh(dice, stop)
             self.passes += run.answer == self.sharing.right(dice)
             yield run
+
+    def close(self) -> None:
+        super().close()
+        self.fresh.close()
 
     def _warm_or_fresh(self, dice: Dice, stop: Stop) -> Run:
         run = self.warm(dice, stop)
@@ -92,14 +100,14 @@ class WarmJvm(Resident):
         if not (doubtful or self.passes == 2 or index_of(dice) % SAMPLED == 0):
             self.sharing.taken.append(dice)
             return run
-        (fresh,) = super().run([dice], stop)
+        (fresh,) = self.fresh.run([dice], stop)
         if fresh.answer != run.answer:
             self.sharing.trusted = False
         return fresh
 
     def warm(self, dice: Dice, stop: Stop, edits: str = "") -> Run:
         """A run with no answer tells nothing of why."""
-        self.argv = self.argv or host_command(self.solver, self.build, self.workspace, stop)
+        self.argv = self.argv or host_command(self.source, self.build, self.workspace, stop)
         if not self.process and self.start(self.argv, self.folder, stop).stdout.strip() != b"ready":
             self.close()
             return Run(dice, None, 0.0)

@@ -22,6 +22,7 @@ EXE = ""
 # macOS lets no process raise its stack beyond 64 MB, but a program may be linked with more.
 LINK_FLAGS = ("-Wl,-stack_size,0x1f400000",) if NAME == "macos" else ()
 PATH_SEPARATORS = "[=:]"
+PEAK_UNIT = 1 if NAME == "macos" else 1024  # The bytes in a unit of ru_maxrss.
 STACK = 500 << 20  # Just under the memory limit, so that endless recursion is a crash.
 
 split = shlex.split
@@ -53,10 +54,15 @@ class _Stack:
                     resource.setrlimit(resource.RLIMIT_STACK, cls.usual)
 
 
+judges_stack = _Stack.like_the_judges
+
+
 class Child:
     """A process in a group of its own, with pipes that never make us wait."""
 
     can_escape = True  # Its children may leave the group.
+    pid: int
+    ancestor: int  # The process under which all that it starts is found.
 
     def __init__(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool) -> None:
         self._open: set[int] = set()
@@ -64,32 +70,40 @@ class Child:
             # Holding the reading end too shows afterwards whether the input was read.
             self._unread, self._input = self._pipe()
             (self._stdout, stdout), (self._stderr, stderr) = self._pipe(), self._pipe()
-            with _Stack.like_the_judges():
-                self._popen = subprocess.Popen(
-                    argv,
-                    stdin=self._unread,
-                    stdout=stdout,
-                    stderr=stdout if merge else stderr,
-                    cwd=cwd,
-                    env=env,
-                    start_new_session=True,
-                )
+            ending = self._start(
+                argv, cwd, env, [self._unread, stdout, stdout if merge else stderr]
+            )
         except BaseException:
             self._close(*self._open)
             raise
         self._close(stdout, stderr)
-        self.pid = self._popen.pid
-        self._pending, self._last = b"", False
+        self._pending, self._last, self._has_ended = b"", False, False
         os.set_blocking(self._input, False)
         self._poller = select.poll()
-        self._poller.register(self._stdout, select.POLLIN)
-        self._poller.register(self._stderr, select.POLLIN)
-        self._longest_nap = 0.001  # Without a pidfd, only a short nap notices the exit soon.
+        for descriptor in filter(None, (self._stdout, self._stderr, ending)):
+            self._poller.register(descriptor, select.POLLIN)
+        self._longest_nap = 1.0 if ending else 0.001  # Else only a short nap notices the exit soon.
+
+    def _start(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], streams: Sequence[int]
+    ) -> int | None:
+        """Returns a descriptor that becomes readable at its exit, if the system has such."""
+        stdin, stdout, stderr = streams
+        with judges_stack():
+            self._popen = subprocess.Popen(
+                argv,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=cwd,
+                env=env,
+                start_new_session=True,
+            )
+        self.pid = self.ancestor = self._popen.pid
         with suppress(AttributeError, OSError):
-            pidfd = os.pidfd_open(self.pid)
-            self._open.add(pidfd)
-            self._poller.register(pidfd, select.POLLIN)
-            self._longest_nap = 1.0
+            self._open.add(pidfd := os.pidfd_open(self.pid))
+            return pidfd
+        return None
 
     def send(self, data: bytes, last: bool) -> None:
         self._pending, self._last = data, last
@@ -108,6 +122,8 @@ class Child:
                     received = True
                 else:
                     self._poller.unregister(descriptor)
+            else:
+                self._has_ended = True
         if self._pending:
             self.send(self._pending, self._last)
         return received
@@ -120,8 +136,11 @@ class Child:
         self._popen.returncode = os.waitstatus_to_exitcode(status)
         # A child's peak starts at its parent's, so it tells something only above that.
         own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        peak = usage.ru_maxrss * (1 if NAME == "macos" else 1024) * own
+        peak = usage.ru_maxrss * PEAK_UNIT * own
         return self._popen.returncode, usage.ru_utime + usage.ru_stime, peak
+
+    def has_too_many_tasks(self) -> bool:
+        return False
 
     def cpu_seconds(self, family: "Sequence[psutil.Process]") -> float:
         import psutil  # `solve` needs this module, and not that one.
@@ -138,10 +157,13 @@ class Child:
 
     def kill(self) -> None:
         if self._open:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.pid, signal.SIGKILL)
-            self._popen.wait()
+            self._end()
             self._close(*self._open)
+
+    def _end(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.pid, signal.SIGKILL)
+        self._popen.wait()
 
     def _pipe(self) -> tuple[int, int]:
         self._open.update(ends := os.pipe())

@@ -18,10 +18,10 @@ from yutnori.running import system
 
 MB = 1 << 20
 OUTPUT_LIMIT = MB
-KEPT = 8192  # Bytes at the end of standard error, and at each end of an output that is clipped.
+KEPT = 8192  # Bytes at the end of standard error.
 LOOK_EVERY = 0.025  # Seconds.
 
-Breach = Literal["cpu", "clock", "memory", "output"]
+Breach = Literal["cpu", "clock", "memory", "output", "tasks"]
 Stop = Callable[[], bool]
 
 
@@ -72,21 +72,28 @@ class _Use:
 
 class Process:
     def __init__(
-        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, merge: bool = False
+        self,
+        argv: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        *,
+        merge: bool = False,
+        sandbox: system.Sandbox | None = None,
     ) -> None:
-        self._child = system.Child(argv, cwd, env, merge)
+        self._child = (sandbox.child if sandbox else system.Child)(argv, cwd, env, merge)
         self._looked, self._looks = time.monotonic(), 0
         self._family: list[psutil.Process] = []
 
     def exchange(
-        self, data: bytes, limits: Limits, stop: Stop, lines: int = 0, *, clip: bool = False
+        self, data: bytes, limits: Limits, stop: Stop, lines: int = 0, *, clip: int = 0
     ) -> Output:
         """Send data. Wait for so many lines, each within the limits, or with none for the exit.
 
-        With `clip`, output has no limit, and only its two ends are kept.
+        With `clip`, output has no limit, and only so many bytes at each end are kept.
         """
         out, err, use = bytearray(), bytearray(), _Use(cpu_before=None if lines else 0.0)
-        heard, status, breach = 0, None, None
+        heard, status = 0, None
+        breach: Breach | None = None
         self._child.send(data, last=not lines)
         while status is None and not breach:
             new_lines = self._receive(out, err, clip)
@@ -104,19 +111,22 @@ class Process:
             elif stop():
                 raise Cancelled
             elif (elapsed := time.monotonic() - self._looked) >= LOOK_EVERY:
+                if self._child.has_too_many_tasks():
+                    breach = "tasks"
+                    break
                 use.add(elapsed, *self._look())
             breach = use.breach(limits, written=0 if lines or clip else len(out))
         unread = self._child.left_unread(data)
         self.end()
         return Output(bytes(out), bytes(err[-KEPT:]), status, use.cpu, breach, unread)
 
-    def _receive(self, out: bytearray, err: bytearray, clip: bool) -> int:
+    def _receive(self, out: bytearray, err: bytearray, clip: int) -> int:
         """Wait a moment for output, and count the lines that came."""
         start = len(out)
         self._child.receive(LOOK_EVERY, out, err)
         del err[:-KEPT]
         if clip:
-            del out[KEPT:-KEPT]
+            del out[clip:-clip]
         return out.count(b"\n", start)
 
     def _drain(self, out: bytearray, err: bytearray) -> None:
@@ -139,7 +149,8 @@ class Process:
             self._family = self._family or [psutil.Process(self._child.pid)]
             # Finding children reads the whole process table: a long-lived worker gets fewer scans.
             if self._looks % (4 if self._looks < 40 else 20) == 0:
-                self._family[1:] = self._family[0].children(recursive=True)
+                found = psutil.Process(self._child.ancestor).children(recursive=True)
+                self._family[1:] = [each for each in found if each.pid != self._child.pid]
         memory, ready = 0, False
         for member in self._family:
             with suppress(psutil.Error), member.oneshot():
@@ -157,11 +168,12 @@ def run(
     stop: Stop,
     *,
     merge: bool = False,
-    clip: bool = False,
+    clip: int = 0,
+    sandbox: system.Sandbox | None = None,
 ) -> Output:
     if stop():
         raise Cancelled
-    process = Process(argv, cwd, env, merge=merge)
+    process = Process(argv, cwd, env, merge=merge, sandbox=sandbox)
     try:
         return process.exchange(data, limits, stop, clip=clip)
     finally:

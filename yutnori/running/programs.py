@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from oracle.dice import Dice, spell
-from yutnori.languages.language import Limits
-from yutnori.running import process
+from yutnori.running import building, process, system
 from yutnori.running.building import Build
 from yutnori.running.process import KEPT, Output, Stop
 from yutnori.running.runs import NUMBER, Failure, Run, failure_of
-from yutnori.running.solvers import OwnWay
+from yutnori.running.solvers import Function, Solver
 from yutnori.running.workspace import Workspace, empty
 
 FIRST_BATCH = 16
@@ -24,10 +24,14 @@ def lines(inputs: Sequence[Dice]) -> bytes:
 class Program:
     """A process for each input, as on a judge."""
 
-    def __init__(self, build: Build, limits: Limits, workspace: Workspace) -> None:
-        self.build, self.limits = build, limits
+    def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
+        self.solver, self.build, self.limits = solver, build, solver.limits
         self.folder = workspace.new_folder()
-        self.env = workspace.environment(self.folder)
+        # A function's copy runs in a copy of its working directory.
+        writable = workspace.root if isinstance(solver, Function) else self.folder
+        allowed = building.access(solver, (*build.readable, workspace.root), writable)
+        self.env = workspace.environment(self.folder, allowed)
+        self.sandbox = system.Sandbox(allowed) if allowed else None
 
     def prepare(self, stop: Stop) -> None:
         pass
@@ -37,12 +41,18 @@ class Program:
             yield self.read(dice, self.spawn(lines([dice]), stop))
 
     def close(self) -> None:
-        pass
+        if self.sandbox:
+            self.sandbox.close()
 
     def spawn(self, data: bytes, stop: Stop, *, merge: bool = False) -> Output:
         empty(self.folder)
-        argv = self.build.argv
-        return process.run(argv, self.folder, self.env, data, self.limits, stop, merge=merge)
+        return self.execute(data, stop, self.folder, merge=merge)
+
+    def execute(
+        self, data: bytes, stop: Stop, cwd: Path, *, merge: bool = False, clip: int = 0
+    ) -> Output:
+        usual = self.build.argv, cwd, self.env, data, self.limits, stop
+        return process.run(*usual, merge=merge, clip=clip, sandbox=self.sandbox)
 
     def read(self, dice: Dice, output: Output) -> Run:
         number = int(text) if NUMBER.fullmatch(text := output.stdout.strip()) else None
@@ -101,25 +111,23 @@ class BatchProgram(Program):
 class OwnWayProgram(Program):
     """Gets the dice in a file too. Its answer is read from all it prints, however it then ends."""
 
-    def __init__(self, build: Build, limits: Limits, workspace: Workspace, way: OwnWay) -> None:
-        super().__init__(build, limits, workspace)
-        self.way = way
-
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:
-            data, written = self.way.before + lines([dice]), self.folder / OUTPUT_FILE
             empty(self.folder)
-            (self.folder / INPUT_FILE).write_bytes(data)
-            argv = self.build.argv
-            output = process.run(argv, self.folder, self.env, data, self.limits, stop, clip=True)
-            printed = self.build.restore(output.stdout)
-            if written.is_file() and written.stat().st_size < process.OUTPUT_LIMIT:
-                printed += " " + self.build.restore(written.read_bytes())
-            answer = number_at(printed, self.way.place)
-            if answer is None or output.breach:
-                yield self.failed(dice, output, failure_of(output) or Failure("silent"))
-            else:
-                yield Run(dice, answer, output.seconds, printed=printed)
+            yield self.in_its_own_way(dice, stop)
+
+    def in_its_own_way(self, dice: Dice, stop: Stop) -> Run:
+        assert self.solver.own_way
+        data, written = self.solver.own_way.before + lines([dice]), self.folder / OUTPUT_FILE
+        (self.folder / INPUT_FILE).write_bytes(data)
+        output = self.execute(data, stop, self.folder, clip=KEPT)
+        printed = self.build.restore(output.stdout)
+        if written.is_file() and written.stat().st_size < process.OUTPUT_LIMIT:
+            printed += " " + self.build.restore(written.read_bytes())
+        answer = number_at(printed, self.solver.own_way.place)
+        if answer is None or output.breach:
+            return self.failed(dice, output, failure_of(output) or Failure("silent"))
+        return Run(dice, answer, output.seconds, printed=printed)
 
 
 def number_at(printed: str, place: int) -> int | None:

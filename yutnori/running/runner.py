@@ -68,13 +68,13 @@ class Runner:
         return runner
 
     def new_worker(self) -> Program:
-        solver, usual = self.solver, (self.build, self.solver.limits, self.workspace)
+        solver, usual = self.solver, (self.solver, self.build, self.workspace)
         if solver.order:
-            return Watched(solver, self.build, self.workspace)
+            return Watched(*usual)
         if isinstance(solver, Function):
             return FunctionCaller(*usual)
         if solver.own_way:
-            return OwnWayProgram(*usual, solver.own_way)
+            return OwnWayProgram(*usual)
         if solver.sanitized:
             return SanitizedProgram(*usual)
         if self._sharing and isinstance(solver, Source):

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from reports.encoding import decode
 from yutnori.languages import language_of
 from yutnori.languages.language import Language, Limits
+from yutnori.running.protection import protection
 
 
 class OwnWay(NamedTuple):
@@ -25,6 +26,8 @@ class _Named:
     cwd: str = field(default_factory=os.getcwd)
     # Contents by absolute path. Where a file is here, its copy runs and not the original.
     files: dict[str, bytes] = field(default_factory=dict)
+    unconfined: bool = False  # The user has asked for no sandbox.
+    altered: bool = False  # Its text is no longer the user's.
     # For the changed copies that an explanation runs.
     own_way: OwnWay | None = None
     sanitized: bool = False
@@ -55,6 +58,7 @@ class Source(_Named):
 @dataclass(frozen=True, kw_only=True)
 class Command(_Named):
     argv: tuple[str, ...]  # With every path made absolute.
+    is_executable: bool = False  # It was named as a file, and not by --command.
     batch: bool = False
 
 
@@ -72,10 +76,18 @@ E = TypeVar("E", bound=Editable)
 
 
 def with_text(solver: E, data: bytes) -> E:
-    return replace(solver, files=solver.files | {solver.path: data})
+    return replace(solver, files=solver.files | {solver.path: data}, altered=True)
+
+
+def wants_a_sandbox(solver: Solver) -> bool:
+    """A function or a --command is the user's own code, until we alter it."""
+    is_program = isinstance(solver, Source) or (
+        isinstance(solver, Command) and solver.is_executable
+    )
+    return (is_program or solver.altered) and not solver.unconfined
 
 
 def can_trace(solver: Solver) -> bool:
     if isinstance(solver, Function):
-        return bool(solver.path)
+        return bool(solver.path) and (solver.unconfined or bool(protection()))
     return isinstance(solver, Source) and bool(solver.language.syntax) and not solver.batch

@@ -5,8 +5,10 @@ from typing import Final
 
 if sys.platform == "win32":
     from yutnori.running import windows as _system
+    from yutnori.running.windows import Sandbox as Sandbox
 else:
     from yutnori.running import posix as _system
+    from yutnori.running.confined import Sandbox as Sandbox
 
 NAME = _system.NAME
 SHELL: Final = _system.SHELL  # For which a printed command is quoted.

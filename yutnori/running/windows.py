@@ -16,6 +16,8 @@ from ctypes import wintypes
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Final, TextIO
 
+from yutnori.running.access import MOST_TASKS, Access
+
 if TYPE_CHECKING:
     import psutil
 
@@ -30,6 +32,9 @@ PATH_SEPARATORS = r"[=;]|(?<!^[A-Za-z])(?<![=;:][A-Za-z]):"  # Not a drive's col
 _CREATE_SUSPENDED = 0x4
 _BASIC_ACCOUNTING_INFORMATION, _EXTENDED_LIMIT_INFORMATION = 1, 9
 _KILL_ON_JOB_CLOSE, _DIE_ON_UNHANDLED_EXCEPTION = 0x2000, 0x400
+_ACTIVE_PROCESS_LIMIT = 0x8
+_TOKEN_ADJUST_DEFAULT, _TOKEN_INTEGRITY_LEVEL, _SE_GROUP_INTEGRITY = 0x80, 25, 0x20
+_LOW_INTEGRITY = bytes([1, 1, 0, 0, 0, 0, 0, 16, 0, 16, 0, 0])  # The SID S-1-16-4096.
 _NO_DIALOGS = 0x1 | 0x2 | 0x8000  # For a critical error, a crash, and a missing file.
 _CRASHES = {
     0xC0000005: "access violation",
@@ -73,6 +78,13 @@ class _Memory(ctypes.Structure):
     )
 
 
+class _Label(ctypes.Structure):
+    """TOKEN_MANDATORY_LABEL."""
+
+    _fields_ = (("sid", ctypes.c_char_p), ("attributes", wintypes.DWORD))
+
+
+_security = ctypes.WinDLL("advapi32", use_last_error=True)
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateJobObjectW.restype = wintypes.HANDLE
 _kernel.SetErrorMode(_kernel.GetErrorMode() | _NO_DIALOGS)  # Children inherit it.
@@ -84,12 +96,44 @@ def _checked(result: Any) -> Any:
     return result
 
 
+def _lower_integrity(process: wintypes.HANDLE) -> None:
+    token, label = wintypes.HANDLE(), _Label(_LOW_INTEGRITY, _SE_GROUP_INTEGRITY)
+    _checked(_security.OpenProcessToken(process, _TOKEN_ADJUST_DEFAULT, ctypes.byref(token)))
+    try:
+        where = ctypes.byref(label), ctypes.sizeof(label) + len(_LOW_INTEGRITY)
+        _checked(_security.SetTokenInformation(token, _TOKEN_INTEGRITY_LEVEL, *where))
+    finally:
+        _kernel.CloseHandle(token)
+
+
+class Sandbox:
+    """A process of low integrity writes only to folders labelled so. It reads all, and connects."""
+
+    def __init__(self, access: Access) -> None:
+        icacls = Path(os.environ["SYSTEMROOT"], "System32", "icacls.exe")
+        label = "/setintegritylevel", "(OI)(CI)low", "/t"
+        subprocess.run([icacls, access.writable, *label], input=b"", capture_output=True)
+
+    def child(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool) -> "Child":
+        return Child(argv, cwd, env, merge, confined=True)
+
+    def close(self) -> None:
+        pass
+
+
 class Child:
     """A pipe here cannot be polled, so threads read and write for us."""
 
     can_escape = False
 
-    def __init__(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool) -> None:
+    def __init__(
+        self,
+        argv: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        merge: bool,
+        confined: bool = False,
+    ) -> None:
         self._job: Any = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         # Holding the reading end too shows afterwards whether the input was read.
         self._unread, self._input = os.pipe()
@@ -97,6 +141,8 @@ class Child:
         self._closed = False
         try:
             limits = _Limits(flags=_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
+            if confined:
+                limits.flags, limits.processes = limits.flags | _ACTIVE_PROCESS_LIMIT, MOST_TASKS
             where = ctypes.byref(limits), ctypes.sizeof(limits)
             _checked(
                 _kernel.SetInformationJobObject(self._job, _EXTENDED_LIMIT_INFORMATION, *where)
@@ -117,11 +163,14 @@ class Child:
             self._release()
             raise
         self.pid, self._handle = self._popen.pid, wintypes.HANDLE(int(vars(self._popen)["_handle"]))
+        self.ancestor = self.pid
         self._chunks: queue.Queue[tuple[int, bytes]] = queue.Queue(64)
         streams = [each for each in (self._popen.stdout, self._popen.stderr) if each]
         self._readers = len(streams)
         try:
             _checked(_kernel.AssignProcessToJobObject(self._job, self._handle))
+            if confined:
+                _lower_integrity(self._handle)
             ctypes.WinDLL("ntdll").NtResumeProcess(self._handle)
         except BaseException:
             self._popen.kill()
@@ -168,6 +217,9 @@ class Child:
         memory = _Memory(ctypes.sizeof(_Memory))
         _kernel.K32GetProcessMemoryInfo(self._handle, ctypes.byref(memory), memory.size)
         return status, self.cpu_seconds(()), memory.peak_working_set
+
+    def has_too_many_tasks(self) -> bool:
+        return False  # The job lets no more start.
 
     def _account(self) -> "ctypes.Array[ctypes.c_int64]":
         account = (ctypes.c_int64 * 6)()  # It begins with the job's user time and kernel time.

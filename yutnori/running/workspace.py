@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import site
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,8 +12,14 @@ from pathlib import Path, PurePath
 import psutil
 
 from yutnori.running import system
+from yutnori.running.access import Access
 
 MARK = "YUTNORI_WORKSPACE"
+# All that a confined program learns of the user's environment. Toolchains need these.
+PASSED_ON = (
+    *("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT", "SDKROOT", "DEVELOPER_DIR"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT"),
+)
 
 
 class Workspace:
@@ -26,8 +33,13 @@ class Workspace:
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.root))
 
-    def environment(self, scratch: Path) -> dict[str, str]:
-        return os.environ | {
+    def environment(self, scratch: Path, access: Access | None = None) -> dict[str, str]:
+        inherited = dict(os.environ)
+        if access and access.readable is not None:
+            inherited = {name: inherited[name] for name in PASSED_ON if name in inherited}
+            inherited |= dict.fromkeys(("HOME", "LOCALAPPDATA"), str(scratch))
+            inherited["PYTHONUSERBASE"] = site.getuserbase()
+        return inherited | {
             MARK: str(self.root),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)),
             "LC_ALL": "C.UTF-8",  # Java cannot open a Korean class under LC_ALL=C.
@@ -58,9 +70,14 @@ class Workspace:
 
 
 def empty(folder: Path) -> None:
-    if not folder.is_dir() or os.listdir(folder):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(exist_ok=True)
+    """The folder itself stays, because a sandbox's rule is bound to it."""
+    folder.mkdir(exist_ok=True)
+    for entry in folder.iterdir():
+        with suppress(OSError, RecursionError):
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry, ignore_errors=True)
+            else:
+                entry.unlink()
 
 
 def map_paths(argument: str, is_path: Callable[[str], bool], change: Callable[[str], str]) -> str:

@@ -98,18 +98,24 @@ def _is_used(call: Node) -> bool:
     return not is_void and call.parent is not None and call.parent.type != "expression_statement"
 
 
+def _is_constant(node: Node) -> bool:
+    if node.type in s.FUNCTION | s.DECLARATION:
+        return text(node).startswith(("constexpr", "static const"))
+    return node.type in _CONSTANT
+
+
 def sites_of(parsed: Parsed) -> list[Site]:
     found: dict[tuple[Role, Node], None] = {}
-    for node in s.walk(parsed.root):
-        function = around(node, s.FUNCTION | {"lambda_expression"})
-        # Outside a function, only Python runs statements.
-        runs = function or not parsed.syntax.end
-        declared = function, around(node, s.DECLARATION)
-        fixed = any(text(each).startswith(("constexpr", "static const")) for each in declared)
-        label = (case := around(node, {"case_statement"})) and part(case, "value")
-        in_label = label and node.end_byte <= label.end_byte
-        if runs and not (fixed or in_label or around(node, _CONSTANT)):
+    # Outside a function, only Python runs statements.
+    waiting = [(parsed.root, not parsed.syntax.end)]
+    while waiting:
+        node, runs = waiting.pop()
+        if runs:
             found |= dict.fromkeys(_sites_at(node, parsed))
+        if not _is_constant(node):
+            runs |= node.type in s.FUNCTION | {"lambda_expression"}
+            label = part(node, "value") if node.type == "case_statement" else None
+            waiting += [(each, runs) for each in reversed(node.named_children) if each != label]
     return [Site(*each) for each in found]
 
 

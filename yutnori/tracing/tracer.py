@@ -13,7 +13,7 @@ from reports.encoding import decode
 from reports.words import Problem
 from yutnori.checking.log import RunCopy
 from yutnori.languages import language_of, sources
-from yutnori.languages.syntax import Parsed, rewritten
+from yutnori.languages.syntax import Parsed, TooLarge, rewritten
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
 from yutnori.running.runs import Run
@@ -28,7 +28,7 @@ SURVEYS = 3  # A program may do much else before it adds up a score.
 SURVEYED = SAMPLES[0]
 SLOWER, LARGER = 4, 100  # What a watched copy gets: times the time limit, and more megabytes.
 
-Why = Literal["unbuilt", "no-total", "differs", "unread"]
+Why = Literal["unbuilt", "no-total", "differs", "unread", "too-large"]
 
 
 class NoTrace(Exception):
@@ -48,7 +48,10 @@ class Tracer:
             self._files = solver.files or sources.gather([Path(solver.path)])
         except Problem:
             raise NoTrace("unbuilt") from None
-        self.parsed = Parsed(decode(self._files[solver.path]), language)
+        try:
+            self.parsed = Parsed(decode(self._files[solver.path]), language)
+        except TooLarge:
+            raise NoTrace("too-large") from None
         self.sites = sites_of(self.parsed)
         if not (len(self.sites) < MOST_SITES and unsurveyed(self.sites).sums):
             raise NoTrace("no-total")
@@ -100,6 +103,7 @@ class Tracer:
         text = rewritten(self.parsed.data, watching(self.parsed, self.sites, wanted))
         copy = replace(
             solver,
+            altered=True,
             files=self._files | {solver.path: self.parsed.syntax.watching(text).encode()},
             limits=replace(
                 limits, seconds=limits.seconds * SLOWER, megabytes=limits.megabytes + LARGER

@@ -212,3 +212,9 @@ def test_no_output_may_replace_an_input(run, here, arguments):
         DICE,
         '#include "mine.md"',
     ]
+
+
+@pytest.mark.parametrize("words", [["ko"], ["--lang", "en", "ko"]])
+def test_language_in_place_of_a_command_is_a_plain_error(run, words):
+    done = run(*words)
+    assert done.status == 2 and "COMMAND cannot be 'ko'" in done.err

@@ -12,6 +12,7 @@ from tests.helpers import (
     COMMAND,
     is_gone,
     posix_only,
+    running,
     saved,
     slipped,
     start,
@@ -29,15 +30,15 @@ DICE = "1 2 3 4 1 2 3 4 1 2"
 def test_interrupt_stops_every_child_and_reports_what_was_found(here, number):
     code = f"""import os, time
 if input() == "{DICE}": print(7)
-else: open("{here}/pid-%d" % os.getpid(), "w"); time.sleep(99)"""
+else: time.sleep(99)"""
     check = start("check", write("s.py", code), "graph", "--jobs", 2, "--output", "r.json")
     assert "got 7" in check.stderr.readline()
-    wait_for(lambda: len(list(here.glob("pid-*"))) >= 2)
+    wait_for(lambda: len(running(here)) >= 2)
     check.send_signal(number)
     out, err = check.communicate()
     assert (check.returncode, err) == (130, "")
     assert "Interrupted" in out and "s.py  WRONG" in out
-    assert all(is_gone(int(path.name[4:])) for path in here.glob("pid-*"))
+    assert wait_for(lambda: not running(here))
     assert [each["verdict"] for each in saved()] == ["wrong", None]
 
 

@@ -6,10 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import CORE, ROOT, WHOLE, saved, slipped, write
+from reports import classes
+from reports.classes import Grade
+from reports.findings import Explanation, Facts, Part, Result
+from reports.words import Words
+from tests.helpers import CORE, ROOT, WHOLE, slipped, write
 from tests.students import slips
 from yutnori import crosscheck
-from yutnori.grading import archives
+from yutnori.grading import archives, kept
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -94,42 +98,59 @@ def test_same_command_checks_only_what_is_new(run, monkeypatch):
     )
     write("class/a.c", program())
     write("class/b.c", program(slips.TYPO))
-    run("grade", "class", "--into", "out")
+    run("grade", "class", "--into", "out", *ONE_CASE)
     first = sheet()
     write("class/late.c", program(slips.FINISHED))
-    run("grade", "class", "--into", "out")
+    run("grade", "class", "--into", "out", *ONE_CASE)
     assert sorted(checked) == ["a.c", "b.c", "late.c"]
     assert first.items() < sheet().items()
-    for kept in Path("out/.results").iterdir():
-        kept.write_text("{")
-    run("grade", "class", "--into", "out")
+    for each in Path("out/.results").iterdir():
+        each.write_text("{")
+    run("grade", "class", "--into", "out", *ONE_CASE)
     assert len(checked) == 6 and first.items() < sheet().items()
 
 
-def test_more_examples_do_not_bring_the_wide_tier(run):
-    write("class/a.c", program())
-    run("grade", "class", "--into", "out", "--examples", 101, "--output", "r.json")
-    assert CORE < saved()[0]["runs"] <= CORE + 101
-
-
-def test_results_that_an_earlier_release_kept_are_used(run, monkeypatch):
+def test_results_of_an_earlier_release_open_and_are_checked_again(run):
     shutil.copytree(ROOT / "tests" / "fixtures" / "kept-1", "out/.results")
+    (old,) = Path("out/.results").iterdir()
     write("class/kim.py", "input(); print(190)\n")
-    monkeypatch.setattr(crosscheck, "examine", None)
     cases = "--cases", write("c.txt", "1234123412\n1111111111"), "--only-cases"
-    run("grade", "class", "--into", "out", "--output", "r.json", *cases)
-    (kept,) = Path("out/.results").iterdir()
-    then = saved(kept)[0] | {"name": "kim", "arguments": []}
-    assert {key: saved()[0][key] for key in then} == then
+    run("grade", "class", "--into", "out", *cases)
+    assert len(list(Path("out/.results").iterdir())) == 2
+    assert "kim.py  WRONG" in run("report", old).out
 
 
-def test_no_budget_gives_everyone_the_whole_suite(run):
+def test_result_is_not_kept_when_the_check_changes(run, monkeypatch):
+    write("class/kim.py", "input(); print(190)\n")
+    run("grade", "class", "--into", "out", *ONE_CASE)
+    monkeypatch.setattr(kept, "method", lambda: "another")
+    assert "Checked again: kim" in run("grade", "class", "--into", "out", *ONE_CASE).out
+
+
+def test_false_block_that_the_core_passes_is_wrong_as_in_a_check(run):
     write(
         "class/a.c", program(slips.also_refused_if("now == 21 && dice[depth] == 1 && visited[31]"))
     )
-    assert run("grade", "class", "--into", "class/out").status == 0
-    run("grade", "class/../class", "--into", "out", "--budget", 0)
-    assert (sheet()["a"]["right"], sheet()["a"]["inputs"]) == (str(WHOLE - 1), str(WHOLE))
+    assert run("grade", "class", "--into", "class/out", "--budget", 0).status == 1
+    assert f"{WHOLE - 1},{WHOLE}" in Path("class/out/grades.csv").read_text()
+    shutil.rmtree("class/out")
+    assert run("grade", "class/../class", "--into", "out").status == 1
+    assert (sheet()["a"]["right"], sheet()["a"]["inputs"]) == (str(CORE), str(CORE + 1))
+
+
+def test_student_with_two_faults_is_in_both_groups():
+    finished, blocked = (
+        Part(id, "passing", ()) for id in ("pass-finished", "pass-finished-or-blocked")
+    )
+    results = [
+        Result("a", "wrong", explanation=Explanation(True, 1, 1, (finished,))),
+        Result("b", "wrong", explanation=Explanation(True, 1, 1, (blocked,))),
+        Result("c", "bad-output", explanation=Explanation(False, 1, 2, (finished,))),
+    ]
+    grades = [classes.graded(Grade(each.name, 9), Facts(0, (each,)), 0) for each in results]
+    index = classes.index_page(grades, [], [], Words("en"))
+    assert "A finished piece can use up a die. (3)" in index and "c (not confirmed)" in index
+    assert "A blocked piece can use up a die. (1)" in index and "bad-output (1)" in index
 
 
 def test_entry_that_leads_outside_or_is_damaged_stops_no_one(run, tmp_path):
@@ -158,7 +179,7 @@ def test_zip_past_a_limit_is_refused_at_once(run, monkeypatch, limit):
 def test_missing_compiler_is_no_grade_and_is_not_kept(run, monkeypatch):
     write("class/a.go", "package main")
     monkeypatch.setenv("PATH", "")
-    assert run("grade", "class", "--into", "out").status == 2
+    assert run("grade", "class", "--into", "out", "--unconfined").status == 2
     assert (sheet()["a"]["verdict"], sheet()["a"]["right"]) == ("no verdict", "")
     assert not list(Path("out/.results").iterdir())
 
@@ -183,11 +204,16 @@ def test_teachers_own_sheet_and_students_pages_are_never_replaced(run):
     assert run("grade", "class", "--into", "out", "--output", "out/students/a.html").status == 2
 
 
-def test_ctrl_c_leaves_the_earlier_sheet(run, monkeypatch):
-    write("class/a.c", program())
+def test_ctrl_c_leaves_the_earlier_sheet_and_says_who_is_unfinished(run, monkeypatch):
+    write("class/a.py", "input(); print(190)")
     run("grade", "class", "--into", "out", *ONE_CASE)
-    before, examine = (sheet(), page("students/a.html")), crosscheck.examine
-    monkeypatch.setattr(crosscheck, "examine", lambda *a: a[2].interrupted.set() or examine(*a))
-    done = run("grade", "class", "--into", "out")
-    assert (done.status, sheet(), page("students/a.html")) == (130, *before)
-    assert "0 /" not in done.out
+    before, examine = sheet(), crosscheck.examine
+    write("class/b.py", "input(); print(7)")
+    with monkeypatch.context() as patch:
+        patch.setattr(crosscheck, "examine", lambda *a: a[2].interrupted.set() or examine(*a))
+        assert (run("grade", "class", "--into", "out", *ONE_CASE).status, sheet()) == (130, before)
+    assert "a,agrees,1,1" in page("grades-unfinished.csv")
+    assert "b,unfinished,,1" in page("grades-unfinished.csv")
+    assert "UNFINISHED" in page("students/b.html") and "Unfinished: b" in page("index.html")
+    run("grade", "class", "--into", "out", *ONE_CASE)
+    assert sheet()["b"]["verdict"] == "wrong" and not Path("out/grades-unfinished.csv").exists()

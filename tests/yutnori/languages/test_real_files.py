@@ -203,3 +203,19 @@ def test_compiler_without_the_all_in_one_header_is_given_one(here, monkeypatch):
     monkeypatch.setenv("PATH", f"{here / 'bin'}{os.pathsep}{os.environ['PATH']}")
     body = "std::set<int> s; static_assert(_LIBCPP_VERSION); std::cout << s.size() + 190;"
     assert on_sample("a.cpp", f"#include <bits/stdc++.h>\nint main() {{ {body} }}").ok
+
+
+def test_flood_of_warnings_is_no_compile_error():
+    needs("gcc")
+    warnings = f'#warning "{"x" * 2000}"\n' * 600
+    assert on_sample("a.c", warnings + '#include <stdio.h>\nint main() { puts("190"); }').ok
+
+
+@posix_only
+def test_cpp20_runs_with_a_note():
+    needs("g++")
+    source = (
+        '#include <cstdio>\nconsteval int f() { return 190; } int main() { printf("%d", f()); }'
+    )
+    result = on_sample("a.cpp", source)
+    assert (result.verdict, [each.id for each in result.notes]) == ("agrees", ["cpp-too-new"])

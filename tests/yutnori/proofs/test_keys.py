@@ -39,3 +39,18 @@ def keys_of(name):
 @pytest.mark.parametrize("name", RELEASED)
 def test_released_key_still_counts(name, here):
     assert RELEASED[name] in keys_of(name)
+
+
+@pytest.mark.parametrize("changed", ["outer/__init__.py", "inner.py"])
+def test_key_changes_with_a_package_that_the_function_imports(here, monkeypatch, changed):
+    write("installed/outer/__init__.py", "from inner import BEST")
+    write("installed/inner.py", "BEST = 1")
+    monkeypatch.syspath_prepend(here / "installed")
+    write("mine/a.py", "def f(dice):\n    import os, outer")
+    (solver,) = naming.solvers(["mine/a.py:f"], Options())
+    solver = snapshot.frozen(solver, [])
+    before = snapshot.keys(solver, "1.0")
+    write("installed/unrelated.py", "")
+    assert snapshot.keys(solver, "1.0") == before
+    write(f"installed/{changed}", "BEST = 2")
+    assert snapshot.keys(solver, "1.0") != before

@@ -146,42 +146,11 @@ def test_with_no_patch_the_status_is_1_and_the_traced_lines_are_given(
     assert {lead["line"] for lead in saved()[0]["leads"]} & {12, 14}
 
 
-@pytest.mark.parametrize(
-    ("name", "old", "line"),
-    [
-        ("table.c", "    dfs(0, 0);", 'if (answer) system("true");'),
-        ("table.c", "    dfs(0, 0);", 'if (answer) fopen("log", "a");'),
-        ("table.c", "    dfs(0, 0);", 'if (answer) remove("log");'),
-        ("table.c", "    dfs(0, 0);", '#if 0\n#elif 0\n#else\nif (answer) remove("log");\n#endif'),
-        ("lanes.py", "layer = {(", "import socket"),
-        ("lanes.py", "layer = {(", "if not dice: open('log', mode='w')"),
-    ],
-)
-def test_program_that_could_do_harm_is_not_edited(run, second_a_run, name, old, line):
-    wrong = ("i < 4", "i < 3") if name == "table.c" else ("* 4: 0", "* 3: 0")
-    done = fix(run, slipped(name, wrong, (old, f"{line}\n{old}")), "--budget", 40)
-    assert (
-        done.status == 1
-        and "It was not edited" in done.out
-        and max(line.split("\n"), key=len) in done.out
-    )
-
-
-def test_pause_and_a_function_of_ones_own_are_harmless(run):
-    pause = "    return 0;", '    system("pause");\n    return 0;'
-    assert (
-        fix(
-            run,
-            slipped(
-                "table.c",
-                slips.NINETEEN,
-                pause,
-                ("int dice[", "int socket(int at) { return at; }\nint dice["),
-            ),
-        ).status
-        == 0
-    )
-    assert result_of(write("fixed.c", Path("fixed").read_bytes()), budget=0.1).ok
+def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
+    decoy = write("notes.txt", "mine")
+    writing = f'    fopen("{decoy}", "w");\n    return 0;'
+    assert fix(run, slipped("table.c", slips.NINETEEN, ("    return 0;", writing))).status == 0
+    assert decoy.read_text() == "mine"
 
 
 def test_another_language_is_told_that_it_cannot_be_patched(run):

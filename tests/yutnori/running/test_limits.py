@@ -7,11 +7,11 @@ import pytest
 from tests.helpers import (
     BATCH,
     WHOLE,
-    is_gone,
     needs,
     on_sample,
     posix_only,
     result_of,
+    running,
     wait_for,
     write,
 )
@@ -43,11 +43,11 @@ SPIN = "while True: pass"
     ],
 )
 def test_limit_holds_and_leaves_no_process(here, code, verdict, cause):
-    note = f"open('litter', 'w'); open('{here.as_posix()}/pid', 'w').write(str(os.getpid()))\n"
+    note = "open('litter', 'w')\n"
     limit = SHORT if verdict == "time-limit" else None
     result = on_sample("a.py", IMPORTS + note + code, time_limit=limit, memory_limit=100)
     assert (result.verdict, result.lead.cause.id) == (verdict, cause)
-    assert is_gone(int((here / "pid").read_text()))
+    assert wait_for(lambda: not running(here))
 
 
 @posix_only
@@ -92,15 +92,24 @@ def test_endless_allocation_in_a_managed_heap(name, tool, source):
 
 
 @posix_only
-@pytest.mark.parametrize("escape", ["pass", "os.setsid()"])
-def test_right_answer_with_a_child_left_holding_the_pipe_agrees(here, escape):
+@pytest.mark.parametrize(("escape", "unconfined"), [("pass", False), ("os.setsid()", True)])
+def test_right_answer_with_a_child_left_holding_the_pipe_agrees(here, escape, unconfined):
     code = f"""if not os.fork():
-    {escape}; open('{here}/pid-%d' % os.getpid(), 'w'); open('ready', 'w'); time.sleep(99)
+    {escape}; open('ready', 'w'); time.sleep(99)
 while not os.path.exists('ready'): time.sleep(0.001)
 print(190)"""
-    assert on_sample("a.py", IMPORTS + code).verdict == "agrees"
-    (mark,) = here.glob("pid-*")
-    assert wait_for(lambda: is_gone(int(mark.name[4:])))
+    assert on_sample("a.py", IMPORTS + code, unconfined=unconfined).verdict == "agrees"
+    assert wait_for(lambda: not running(here))
+
+
+def test_program_that_passes_its_limit_only_at_times_is_not_flaky():
+    source = """import os
+def f(dice):
+    while os.path.exists("ran") and dice[1] == 2: pass
+    if dice[1] == 2: open("ran", "w")
+    return 7"""
+    write("a.py", source)
+    assert result_of("a.py:f", time_limit=SHORT, budget=1).verdict == "wrong"
 
 
 def test_program_that_never_reads_is_judged_on_what_it_prints():

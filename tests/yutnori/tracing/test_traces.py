@@ -17,6 +17,8 @@ from yutnori.checking.budget import Budget
 from yutnori.checking.log import Log
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT
+from yutnori.languages.c import C
+from yutnori.languages.syntax import Parsed, TooLarge
 from yutnori.running.pool import Pool
 from yutnori.running.runner import Runner
 from yutnori.tracing.tracer import NoTrace, Tracer
@@ -109,3 +111,17 @@ def test_first_move_that_is_made_before_the_search_is_read():
 def test_total_that_grows_by_subtraction_is_read():
     trace, _ = traced(slipped("orders.c", ("sum += score[to]", "sum -= -score[to]")))
     assert [len(each) for each in trace.departures(RULES)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = " + "+".join(["x"] * 1500) + ";",
+        "".join(f"if (x == {i}) x++; else " for i in range(165)) + ";",
+        "x++;" * 30_000,
+    ],
+    ids=["sum", "else-if", "long"],
+)
+def test_source_past_the_limits_is_not_parsed_further(body):
+    with pytest.raises(TooLarge):
+        Parsed(f"int main() {{ int x = 0; {body} }}", C)

@@ -1,0 +1,89 @@
+"""How the names in a class map to students. A guess must never merge two people."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from reports.words import Message, Problem, message
+
+LAYOUTS = ("plain", "sections", "versions", "canvas", "moodle", "blackboard", "forms")
+
+_SUFFIX = r"(?P<suffix>\.\w+)"
+_ATTEMPT = r"(?P<student>.+_.+)_{word}_(?P<version>\d{{4}}(-\d\d){{5}})(_(?P<stem>.+?))?"
+# How each system names a file in an export with no folders. A later `version` replaces others.
+_PATTERNS = {
+    "moodle": r"(?P<student>.+_\d+)_assignsubmission_[a-z]+_(?P<stem>.+?)" + _SUFFIX,
+    "blackboard": _ATTEMPT.format(word="[^_]+") + _SUFFIX,
+    "canvas": r"((?i:late)_)?(?P<student>[^_]+?)(?i:_late)?(?P<id>_\d+|(?<=^anon)_[^\W_]+"
+    r"|(?<=^(?i:late)_anon)_[^\W_]+)_(\d+_|(?=(text|link)\.html$))(?P<stem>.+?)" + _SUFFIX,
+    "forms": r"(?P<stem>.+) - (?P<student>.+?)" + _SUFFIX,
+    # As a browser names a second download.
+    "versions": r"(?P<student>.+?) ?\((?P<version>\d{1,2})\)(?P<suffix>\.\w+)?",
+}
+# No one types these by hand. Blackboard's word is in the teacher's language.
+_CERTAIN = {
+    "moodle": _PATTERNS["moodle"],
+    "blackboard": _ATTEMPT.format(word="(attempt|시도)") + _SUFFIX,
+}
+SYSTEMS = {
+    "moodle": "Moodle",
+    "blackboard": "Blackboard",
+    "canvas": "Canvas",
+    "forms": "Google Forms",
+}
+
+
+class Name(NamedTuple):
+    student: str
+    file: str  # As the student named it.
+    version: str = ""
+
+
+def read(names: Sequence[str], layout: str) -> dict[str, Name]:
+    """Those of the names that fit the layout."""
+    found = {}
+    for name in names if layout in _PATTERNS else ():
+        if match := re.fullmatch(_PATTERNS[layout], name):
+            part = match.groupdict("")
+            file = (part["stem"] or "receipt") + part["suffix"] if "stem" in part else name
+            found[name] = Name(part["student"] + part.get("id", ""), file, part.get("version", ""))
+    if layout != "blackboard":
+        return found
+    # The assignment's name comes first, and both it and a user name may hold underscores.
+    words = zip(*(each.student.split("_")[:-1] for each in found.values()), strict=False)
+    shared = sum(len(same[0]) + 1 for same in takewhile(lambda each: len(set(each)) == 1, words))
+    return {name: each._replace(student=each.student[shared:]) for name, each in found.items()}
+
+
+def resembled(names: Sequence[str]) -> str | None:
+    """The export whose pattern most of these names fit."""
+    return next((each for each in SYSTEMS if len(read(names, each)) > len(names) / 2), None)
+
+
+def chosen(names: Sequence[str], said: list[Message]) -> str:
+    """The layout that cannot merge two people. Raises Problem where no reading is safe."""
+    if not (layout := resembled(names)):
+        if any(each.student in map(stem, names) for each in read(names, "versions").values()):
+            said.append(message("perhaps-versions"))
+        return "plain"
+    fitting, system = read(names, layout), SYSTEMS[layout]
+    files = Counter(each.student for each in fitting.values())
+    certain = layout in _CERTAIN and all(re.fullmatch(_CERTAIN[layout], each) for each in fitting)
+    one_file_each = len({each.partition("_")[0] for each in fitting}) == len(fitting)
+    anonymous = all(re.match(r"(?i)(late_)?anon_", each) for each in fitting)
+    if certain or (layout == "canvas" and (one_file_each or anonymous)):
+        said.append(message("taken-for-an-export", system=system))
+        return layout
+    if 1 < len(files) < len(fitting):
+        student = files.most_common(1)[0][0]
+        first, second, *_ = (name for name in fitting if fitting[name].student == student)
+        raise Problem("layout-unclear", first=first, second=second, system=system, layout=layout)
+    said.append(message("perhaps-an-export", system=system, layout=layout))
+    return "plain"
+
+
+def stem(name: str) -> str:
+    return os.path.splitext(name)[0]

@@ -1,0 +1,70 @@
+"""Where a compiler or an interpreter lives, so that a confined one can read its own files."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from yutnori.running import system
+
+ASKING_SECONDS = 30
+
+
+class Tool(NamedTuple):
+    program: str  # Past any version manager's shim, which needs the user's settings.
+    folders: tuple[Path, ...]
+
+
+def _installed_with(program: Path) -> Iterator[Path]:
+    """All of its prefix, unless the user's own files may lie there too."""
+    yield program
+    if program.parent.name not in ("bin", "shims"):
+        return
+    prefix, home = program.parent.parent, Path(os.path.expanduser("~"))
+    general = prefix in (Path("/usr"), Path("/usr/local"), home / ".local")
+    lived_in = any(each.is_relative_to(prefix) for each in (home, Path.cwd()))
+    if general or lived_in or (prefix / "pyvenv.cfg").exists():
+        for pattern in "bin", "lib*", "include", "pyvenv.cfg":
+            yield from prefix.glob(pattern)
+    else:
+        yield prefix
+
+
+@cache
+def _told(argv: tuple[str, ...], cwd: str) -> list[Path]:
+    """A version manager may choose by the working directory."""
+    with suppress(OSError, subprocess.SubprocessError):
+        done = subprocess.run(
+            argv, input=b"", capture_output=True, check=True, timeout=ASKING_SECONDS
+        )
+        lines = os.fsdecode(done.stdout).splitlines()
+        return [Path(each) for each in lines if os.path.isabs(each) and os.path.exists(each)]
+    return []
+
+
+def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
+    """None if it is not installed.
+
+    Given the arguments in `question`, the tool prints its program or its prefix, and then any
+    further folders that it reads.
+    """
+    if not (found := shutil.which(name)):
+        return None
+    program, folders = Path(os.path.abspath(found)), []
+    if question and (told := _told((str(program), *question), os.getcwd())):
+        first, *folders = told
+        program = first if first.is_file() else first / "bin" / (program.stem + system.EXE)
+    folders += [*_installed_with(program), *_installed_with(program.resolve())]
+    return Tool(str(program), tuple(folders))
+
+
+def interpreter_of(script: bytes) -> Tool | None:
+    """What a first line such as `#!/usr/bin/env python3` names."""
+    words = os.fsdecode(script[2:256]).partition("\n")[0].split() if script[:2] == b"#!" else []
+    named = (each for each in words if Path(each).name != "env" and not each.startswith("-"))
+    return located(next(named, "")) if sys.platform != "win32" else None
