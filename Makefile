@@ -10,7 +10,9 @@ WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache \
 .PHONY: check test lint test-wheel test-windows test-compilers test-unprivileged
 
 check: .venv/installed
-	$(BIN)/yutnori check
+	@mkdir -p build; $(BIN)/yutnori check --output build/report.md --output build/report.html \
+		--output build/report.json; status=$$?; \
+		echo; echo 'The report is in build/report.md, .html and .json'; exit $$status
 
 test: .venv/installed
 	$(BIN)/pytest -n auto

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from reports import markdown, stored
 from reports.findings import Facts
-from reports.outline import for_a_page, outline
+from reports.outline import for_a_page, outline, provenance
 from reports.words import Problem, Words, os_errors_as
 
 
@@ -25,7 +25,9 @@ def _html(findings: Facts, say: Words) -> str:
 
 FORMATS: dict[str, Callable[[Facts, Words], str]] = {
     ".json": lambda findings, _: stored.dumps(findings),
-    ".md": lambda findings, say: markdown.render(outline(findings, say)),
+    ".md": lambda findings, say: markdown.render(
+        [*outline(findings, say), *provenance(findings, say)]
+    ),
     ".html": _html,
 }
 

@@ -167,6 +167,15 @@ class Sweep:
 
 
 @dataclass(frozen=True)
+class Replay:
+    """What became of the inputs that a solver failed in a saved report."""
+
+    inputs: int
+    fixed: int
+    failing: int  # Any others were not run, because the solver was stopped.
+
+
+@dataclass(frozen=True)
 class Result:
     """The findings on one solver."""
 
@@ -190,6 +199,9 @@ class Result:
     patch: Patch | None = None
     leads: tuple[Lead, ...] = ()
     trace: Trace | None = None
+    sha256: str | None = None  # Of its source or its executable.
+    median: float | None = None  # CPU seconds of a run.
+    replay: Replay | None = None
 
     @property
     def ok(self) -> bool:
@@ -234,6 +246,9 @@ class Facts:
     warnings: tuple[Message, ...] = ()
     interrupted: bool = False
     shell: Shell = "posix"  # For which commands are quoted.
+    version: str | None = None  # yutnori's.
+    started: str | None = None  # In ISO 8601.
+    command: tuple[str, ...] = ()  # The words after `yutnori` that run it all again.
 
     @property
     def ok(self) -> bool:

@@ -72,6 +72,7 @@ def for_a_page(findings: Facts, say: Words) -> Iterator[PageBlock]:
                 }
                 listing = Listing(result.name, result.trace.source, lines)
     yield from filter(None, [listing])
+    yield from provenance(findings, say)
 
 
 def _to_fix(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
@@ -81,7 +82,8 @@ def _to_fix(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
 
 def _has_more_to_say(result: Result) -> bool:
     """Than its row in the table of verdicts."""
-    return not result.ok or bool(result.notes or (result.coverage and not result.coverage.whole))
+    is_cut = result.coverage and not result.coverage.whole
+    return not result.ok or bool(result.notes or result.replay or is_cut)
 
 
 def verdict(name: str | None, say: Words) -> Cell:
@@ -95,25 +97,41 @@ def _name(result: Result, place: int, several: bool) -> Cell:
 
 
 def _verdicts(findings: Facts, say: Words) -> Table:
-    rows = [
-        [
-            _name(result, place, len(findings.solvers) > 1),
+    several = len(findings.solvers) > 1
+    quickest = min(filter(None, (each.median for each in findings.solvers)), default=None)
+    rows = []
+    for place, result in enumerate(findings.solvers, 1):
+        seconds = result.median
+        row = [
+            _name(result, place, several),
             verdict(result.verdict, say),
             f"{result.runs:,}",
             f"{len(result.discrepancies):,}",
-            "-"
-            if result.slowest is None or result.time_limit is None
-            else say("slowest", seconds=result.slowest, limit=result.time_limit),
+            "-" if seconds is None else f"{seconds * 1000:,.1f} ms",
         ]
-        for place, result in enumerate(findings.solvers, 1)
-    ]
-    columns = ("solver", "verdict", "runs", "failing", "slowest")
-    return Table([say(f"column-{name}") for name in columns], rows, "llrrr")
+        ratio = f"{seconds / quickest:,.1f}x" if seconds and quickest else "-"
+        rows.append([*row, ratio] if several else row)
+    columns = ("solver", "verdict", "runs", "failing", "median-time", "ratio")[: len(rows[0])]
+    return Table([say(f"column-{name}") for name in columns], rows, "llrrrr"[: len(columns)])
+
+
+def provenance(findings: Facts, say: Words) -> Iterator[Block]:
+    """For a report that is read elsewhere: what was checked, when, and how to do it again."""
+    if not (findings.version and findings.started):
+        return
+    yield Paragraph([say("checked-by", version=findings.version, started=findings.started)])
+    if rows := [[visible(each.name), each.sha256[:12]] for each in findings.solvers if each.sha256]:
+        yield Table([say("column-solver"), "SHA-256"], rows, "ll")
+    if findings.command:
+        action, *arguments = findings.command
+        yield Code(command(action, arguments, findings.shell), say("reproduce-all"))
 
 
 def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterator[Block]:
     judged = verdict(result.verdict, say)
     yield Heading(visible(result.name), judged.upper(), judged.tone, anchor)
+    if replay := result.replay:
+        yield Paragraph([say("replayed", **vars(replay))])
     for first in (result.problem, result.cause):
         if first:
             yield Paragraph([say.of(first)])
@@ -221,7 +239,7 @@ def _failing_inputs(findings: Facts, say: Words) -> Iterator[Block]:
 
 
 def _pairs(findings: Facts, say: Words) -> Iterator[Block]:
-    if not findings.pairs or len(findings.solvers) > FEW:
+    if not any(pair.differing for pair in findings.pairs) or len(findings.solvers) > FEW:
         return
     rows = [
         [
@@ -229,8 +247,10 @@ def _pairs(findings: Facts, say: Words) -> Iterator[Block]:
             *(f"{count:,}" for count in (pair.differing, pair.compared)),
         ]
         for pair in sorted(findings.pairs, key=lambda pair: -pair.differing)
+        if pair.differing
     ]
     columns = ("solver", "against", "differing", "compared")
     yield Heading(say("heading-pairs"))
     yield Table([say(f"column-{name}") for name in columns], rows, "llrr")
-    yield Paragraph([say("pairs-legend")])
+    if any(pair.compared > 1 for pair in findings.pairs):
+        yield Paragraph([say("pairs-legend")])

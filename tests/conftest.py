@@ -15,7 +15,10 @@ collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
 collect_ignore += [] if sys.platform == "linux" else ["yutnori/running/test_sandbox.py"]
 
-hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40)
+# They build on "default", because Hypothesis's own profile for CI draws the same dice every time.
+_default = hypothesis.settings.get_profile("default")
+for _name, _examples in ("quick", 40), ("ci", 200), ("long", 5000):
+    hypothesis.settings.register_profile(_name, _default, max_examples=_examples, deadline=None)
 hypothesis.settings.load_profile("quick")
 
 

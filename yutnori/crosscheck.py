@@ -6,14 +6,14 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from oracle.dice import Dice, simplicity
+from oracle.dice import Dice
 from reports.findings import Result
 from reports.outline import SIMPLEST
 from reports.report import Findings
 from reports.words import Message, Problem, message
 from yutnori.checking import naming, results
 from yutnori.checking.budget import Budget, Phase
-from yutnori.checking.comparison import compare
+from yutnori.checking.comparison import Checked, compare, failing
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Named, Options
@@ -35,8 +35,8 @@ class Examined(NamedTuple):
     log: Log | None = None  # None where the solver never ran.
 
     @property
-    def answers(self) -> results.Answers:
-        return results.answers_of(self.log) if self.log else {}
+    def checked(self) -> Checked:
+        return Checked(self.result, results.answers_of(self.log) if self.log else {})
 
 
 Examine = Callable[[Log, Inputs], Result]
@@ -46,8 +46,9 @@ def find(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> tuple[Result
     """Run and trace, up to the first failure."""
     runs = log.runs
     if inputs.nothing_else:
-        log.ask(inputs.core, Phase.ESSENTIAL)
+        log.ask(inputs.own, Phase.ESSENTIAL)
         return results.result_of(log, finished=not log.budget.interrupted()), None
+    log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
     log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
     if inputs.core and not runs.failing and (watch := watch or watch_of(log)):
         watch.look_for_faults(thoroughly=False)
@@ -100,8 +101,10 @@ def examine(
     """Build one solver and examine it. Whatever goes wrong, the other solvers' results stand."""
     log = Log(runner, inputs.expected, pool, budget, progress)
     try:
-        pool.call(lambda: runner.set_up(budget.interrupted))
-        return Examined(how(log, inputs), log)
+        if not runner.build.argv:
+            pool.call(lambda: runner.set_up(budget.interrupted))
+        result = how(log, inputs)
+        return Examined(replace(result, replay=results.replay(log, inputs)), log)
     except Unbuildable as fault:
         if log.runs.failing:  # A function that loaded once, and not again.
             return Examined(results.result_of(log, finished=False), log)
@@ -120,66 +123,49 @@ def cross_check(
     options: Options,
     progress: Progress = SILENT,
     how: Examine = find_and_explain,
-) -> tuple[Findings, list[results.Answers]]:
-    """The findings, also after Ctrl-C, and each solver's answers."""
-    with ExitStack() as stack:
-        pool = Pool(options.jobs)
-        stack.callback(pool.close)
+    done: Sequence[Checked] = (),
+) -> tuple[Findings, list[Checked]]:
+    """Check each solver, unless that is `done` already, and merge the results.
 
-        def one(solver: Solver | Result) -> Examined:
-            if isinstance(solver, Result):
-                return Examined(solver)
-            try:
-                runner = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
-            except Problem as problem:
-                return Examined(Result(solver.name, None, problem=problem.message))
-            budget = Budget(options.budget, pool.interrupted)
-            return examine(runner, inputs, pool, budget, progress, how)
+    Every solver then runs the simplest failing inputs, so that their answers stand side by side.
+    The findings come also after Ctrl-C.
+    """
+    runners: dict[int, Runner] = {}
 
-        examined = pool.each(one, solvers)
-        if len(solvers) > 1 and not inputs.nothing_else:
-            examined = _exchange_failing_inputs(examined, inputs, pool)
-    answers = [each.answers for each in examined]
-    found = [each.result for each in examined]
-    return compare(inputs.seed, found, answers, pool.interrupted.is_set()), answers
-
-
-def _exchange_failing_inputs(
-    examined: list[Examined], inputs: Inputs, pool: Pool
-) -> list[Examined]:
-    """Run every solver on the simplest failing inputs, to show their answers side by side."""
-
-    def again(each: Examined) -> Examined:
-        result, log = each
-        if not log or not result.verdict:
-            return each
+    def one(place: int, inputs: Inputs, progress: Progress = progress) -> Checked:
+        if isinstance(solver := solvers[place], Result):
+            return Checked(solver, {})
         try:
-            log.ask(asked, Phase.ESSENTIAL)
-            if still_holds(result, log.runs):
-                now = results.result_of(log, finished=True)
-                play = now.play if result.play else ()
-                result = replace(result, runs=now.runs, discrepancies=now.discrepancies, play=play)
-            else:
-                log.budget.restart()
-                result = explained(log, inputs)
+            if place not in runners:
+                runners[place] = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
         except Problem as problem:
-            result = replace(result, problem=problem.message)
-        except (Unbuildable, Cancelled):
-            pass  # The table says that it was not run on these.
-        log.runner.rest()
-        return Examined(result, log)
+            return Checked(Result(solver.name, None, problem=problem.message), {})
+        budget = Budget(options.budget, pool.interrupted)
+        method = find_and_explain if inputs.nothing_else else how
+        return examine(runners[place], inputs, pool, budget, progress, method).checked
 
-    asked: list[Dice] = []
-    # A solver that fails only now may bring simpler inputs still.
-    while asked != (simplest := _simplest_failing(examined)) and not pool.interrupted.is_set():
-        asked = simplest
-        examined = pool.each(again, examined)
-    return examined
+    def completed(place: int) -> Checked:
+        result, answers = checked[place]
+        lacking = [dice for dice in simplest if dice not in answers]
+        if not (lacking and answers and result.verdict):
+            return checked[place]
+        more = one(place, Inputs(inputs.seed, lacking, nothing_else=True), SILENT)
+        if still_holds(result, more):
+            return Checked(result, answers | more.answers)
+        return one(place, inputs.beginning_with(lacking))
 
-
-def _simplest_failing(examined: Sequence[Examined]) -> list[Dice]:
-    failing = {found.dice for each in examined for found in each.result.discrepancies}
-    return sorted(failing, key=simplicity)[:SIMPLEST]
+    with ExitStack() as stack:
+        pool, places = stack.enter_context(closing(Pool(options.jobs))), range(len(solvers))
+        checked = list(done) or pool.each(lambda place: one(place, inputs), places)
+        simplest: list[Dice] = []
+        # A solver that fails only now may bring simpler inputs still.
+        while len(solvers) > 1 and not (inputs.nothing_else or pool.interrupted.is_set()):
+            if simplest == (simplest := list(failing(checked))[:SIMPLEST]):
+                break
+            checked = pool.each(completed, places)
+    findings = compare(inputs, checked, pool.interrupted.is_set())
+    command = naming.command(solvers, replace(options, seed=inputs.seed))
+    return replace(findings, command=command), checked
 
 
 def check(

@@ -16,6 +16,17 @@ __all__ = ["assert_agrees"]
 KEPT = 3  # Failing inputs that the example database keeps for a solver.
 
 
+def options_of_hypothesis() -> Options:
+    """The number of examples and the seed that its active profile and --hypothesis-seed ask for."""
+    settings, forced = hypothesis.settings(), hypothesis.core.global_force_seed
+    seed = 0 if settings.derandomize else None
+    if forced is not None and not settings.derandomize:  # Hypothesis ranks them so too.
+        fits = isinstance(forced, int) and abs(forced) < 2**63
+        seed = forced if fits else zlib.crc32(str(forced).encode())
+    draws = settings.max_examples if hypothesis.Phase.generate in settings.phases else 0
+    return Options.read({"examples": draws, "seed": seed})
+
+
 def assert_agrees(solver: Named) -> None:
     """Check a solver as `yutnori.check` does. Raises AssertionError, with the report, if it fails.
 
@@ -23,22 +34,16 @@ def assert_agrees(solver: Named) -> None:
     example database, and runs first next time.
     """
     __tracebackhide__ = True
-    settings, forced = hypothesis.settings(), hypothesis.core.global_force_seed
-    seed = 0 if settings.derandomize else None
-    if forced is not None and not settings.derandomize:  # Hypothesis ranks them so too.
-        fits = isinstance(forced, int) and abs(forced) < 2**63
-        seed = forced if fits else zlib.crc32(str(forced).encode())
+    settings, options = hypothesis.settings(), options_of_hypothesis()
     # As in Hypothesis, a run with a given seed does not depend on earlier runs.
-    reuses = forced is None and hypothesis.Phase.reuse in settings.phases
+    reuses = hypothesis.core.global_force_seed is None and hypothesis.Phase.reuse in settings.phases
     database = settings.database if reuses else None
-    draws = settings.max_examples if hypothesis.Phase.generate in settings.phases else 0
 
     name = getattr(solver, "__qualname__", None) or naming.long_name(solver)
     key = os.fsencode(f"yutnori {getattr(solver, '__module__', '')} {name}")
     stored = sorted(database.fetch(key)) if database else []
     first = [tuple(each) for each in stored if len(each) == LENGTH and set(each) <= set(FACES)]
 
-    options = Options.read({"examples": draws, "seed": seed})
     inputs = chosen(options, []).beginning_with(first)
     findings, _ = crosscheck.cross_check(naming.solvers([solver], options), inputs, options)
     (result,) = findings.solvers

@@ -16,7 +16,7 @@ from oracle.mistakes import listed, rules_for
 from oracle.replay import Objection, replay
 from oracle.rules import RULES, Move, NotModelled, total
 from oracle.search import best_play, best_score
-from tests.helpers import rules_named
+from tests.helpers import rules_named, seeded
 
 KNOWN = [each for each in listed("known") if each.family != "typed-tables"]
 
@@ -39,6 +39,7 @@ def test_board_and_layers_have_the_known_sizes():
     assert counts == [5, 23, 85, 261, 719, 1776, 3841, 7322, 12300, 18463]
 
 
+@seeded
 @given(strategies.dice())
 def test_best_play_replays_and_reaches_the_tables_answer(dice):
     play = best_play(dice)
@@ -47,7 +48,7 @@ def test_best_play_replays_and_reaches_the_tables_answer(dice):
     assert total(play) == best_score(dice) == table.right_answers()[index_of(dice)]
 
 
-@settings(max_examples=150)
+@settings(seeded, max_examples=150)
 @given(strategies.dice(), st.sampled_from(KNOWN))
 def test_play_under_a_known_mistake_replays_and_needs_no_copies_of_squares(dice, mistake):
     play = best_play(dice, rules_for(mistake))
@@ -73,7 +74,7 @@ ENGINES = [
 ]
 
 
-@settings(max_examples=120)
+@settings(seeded, max_examples=120)
 @given(
     strategies.dice(),
     st.lists(st.sampled_from(ODD) | st.sampled_from(listed("rare")), min_size=1, max_size=3),
@@ -140,6 +141,7 @@ def test_replay_under_a_mistake_objects_to_right_moves():
     assert replay(best_play(SAMPLES[0]), rules_named("nine-dice")) == Objection(10, "die")
 
 
+@seeded
 @given(st.integers(0, INPUTS - 1), st.integers(0, 10))
 def test_index_and_dice_are_inverses(index, length):
     assert index_of(dice_at(index)) == index

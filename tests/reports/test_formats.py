@@ -16,7 +16,7 @@ from reports.commands import command
 from reports.findings import Coverage, Facts, Lead, Line, Patch
 from reports.outline import outline
 from reports.words import Problem, Words
-from tests.helpers import REPORT, write
+from tests.helpers import REPORT, seeded, write
 
 RELEASED = sorted(REPORT.parent.glob("format-*.json"))  # Written by the first release.
 EN = Words("en")
@@ -156,7 +156,7 @@ def sound_reports():
     return [stored.dumps(findings), stored.dumps(richer), *(p.read_text("utf-8") for p in RELEASED)]
 
 
-@settings(max_examples=400)
+@settings(seeded, max_examples=400)
 @given(st.data())
 def test_damaged_report_renders_or_is_refused_and_never_raises(tmp_path_factory, data):
     report = json.loads(sound_reports()[data.draw(st.integers(0, 1 + len(RELEASED)))])

@@ -5,7 +5,7 @@ from hypothesis.database import InMemoryExampleDatabase
 
 import yutnori
 from solvers.transitions import solve
-from tests.helpers import SAMPLE, WHOLE
+from tests.helpers import SAMPLE, WHOLE, seeded
 from yutnori import crosscheck
 from yutnori.testing import assert_agrees
 
@@ -18,6 +18,7 @@ def test_check_refuses_a_wrong_option(options):
         yutnori.check("lanes", **options)
 
 
+@seeded
 @given(dice=yutnori.dice())
 def test_public_functions_agree(dice):
     assert sum(move.score for move in yutnori.best_play(dice)) == yutnori.best_score(list(dice))
@@ -39,7 +40,7 @@ def test_findings_print_and_save_their_report(here):
         findings.save("r.txt")
 
 
-@settings(max_examples=1)
+@settings(seeded, max_examples=1)
 @given(dice=yutnori.dice())
 def test_check_works_inside_given_and_leaves_hypothesis_alone(dice):
     before = configuration.storage_directory(intent_to_write=False), settings()
@@ -52,26 +53,29 @@ def test_check_works_inside_given_and_leaves_hypothesis_alone(dice):
 @pytest.fixture
 def profile(monkeypatch):
     """Its example database, and the inputs of each check that is made under it."""
+    before = settings.get_current_profile_name()
     database, checked, cross_check = InMemoryExampleDatabase(), [], crosscheck.cross_check
+    monkeypatch.setattr(hypothesis.core, "global_force_seed", None)
     settings.register_profile("mine", derandomize=False, database=database, max_examples=12)
     settings.load_profile("mine")
     monkeypatch.setattr(
         crosscheck, "cross_check", lambda *a: checked.append(a[1]) or cross_check(*a)
     )
     yield database, checked
-    settings.load_profile("quick")
+    settings.load_profile(before)
 
 
 def test_assert_agrees_follows_the_profile_and_the_seed(profile, monkeypatch):
     monkeypatch.setattr(hypothesis.core, "global_force_seed", 77)
     assert_agrees(solve)
     (inputs,) = profile[1]
-    assert (inputs.seed, sum(inputs.examples.values())) == (77, 12)
-    assert len({*inputs.core, *inputs.wide}) == WHOLE
+    assert (inputs.seed, inputs.examples) == (77, 12)
+    assert len({*inputs.own, *inputs.core, *inputs.wide}) == WHOLE
 
 
 def test_derandomize_outranks_the_seed_as_in_hypothesis(profile, monkeypatch):
-    settings.load_profile("quick")
+    settings.register_profile("mine", derandomize=True, max_examples=12)
+    settings.load_profile("mine")
     monkeypatch.setattr(hypothesis.core, "global_force_seed", 77)
     assert_agrees(solve)
     assert profile[1][0].seed == 0
@@ -87,5 +91,5 @@ def test_assert_agrees_fails_with_the_report_and_runs_that_input_first_until_it_
         assert_agrees(mine)
     broken.clear()
     assert_agrees(mine)
-    assert [inputs.core[0] for inputs in checked] == [SAMPLE, (5,) * 10]
+    assert [inputs.own[0] for inputs in checked] == [SAMPLE, (5,) * 10]
     assert not any(database.data.values())

@@ -1,52 +1,59 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 
-from tests.helpers import RIGHT, ROOT, write
+from tests.helpers import ROOT, write
 
 
-def test_dropped_in_solver_fails_pytest_and_is_in_the_merged_report(here, tmp_path):
-    for name in ("yutnori", "oracle", "reports", "tests"):
+def pytest_with(*options, **more):
+    argv = [sys.executable, "-m", "pytest", *options]
+    return subprocess.run(argv, capture_output=True, text=True, **more)
+
+
+def test_dropped_in_solver_fails_one_test_and_is_in_the_merged_report(here, tmp_path):
+    for name in ("yutnori", "oracle", "reports"):
         shutil.copytree(ROOT / name, name)
     write("solvers/__init__.py", "")
     shutil.copy(ROOT / "solvers" / "transitions.py", "solvers")
-    write("solvers/mine.py", RIGHT + "def solve(d): return 132")
-    outside = write(tmp_path / "outside" / "crashes.py", "raise SystemExit(3)")
-    options = ["--solver", outside, "--examples", "2", "--discrepancy-report", "r.json"]
-    options += ["--junitxml", "junit.xml"]
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-n2", "-k", "test_solver_agrees", *options],
-        env=os.environ | {"PYTHONPATH": str(here), "TMPDIR": str(tmp_path)},
-        capture_output=True,
-        text=True,
+    write("solvers/mine.py", "def solve(d): return 132")
+    options = "-n2", "--yutnori-report=r.json", "--junitxml=junit.xml", "--hypothesis-seed=7"
+    done = pytest_with(
+        *options, env=os.environ | {"PYTHONPATH": str(here), "TMPDIR": str(tmp_path)}
     )
-    assert done.returncode == 1, done.stdout + done.stderr
-    assert list(outside.parent.iterdir()) == [outside]
-    assert not (tmp_path / ".pytest_cache").exists()
+    assert "1 failed, 1 passed" in done.stdout, done.stdout + done.stderr
     report = json.loads((here / "r.json").read_text())
     verdicts = {each["name"]: each["verdict"] for each in report["solvers"]}
-    assert verdicts == {"mine": "wrong", "transitions": "agrees", "crashes.py": "crash"}
+    assert (report["seed"], verdicts) == (7, {"mine": "wrong", "transitions": "agrees"})
     assert report["solvers"][0]["discrepancies"][0]["actual"] == 132
-    assert report["pairs"][0]["differing"] >= 1
+    assert all(None not in row["answers"] for row in report["side_by_side"][:5])
     assert "<properties" not in (here / "junit.xml").read_text()
 
 
 def test_plugin_leaves_another_projects_options_and_tests_alone(here):
     write("conftest.py", "def pytest_addoption(parser): parser.addoption('--seed')")
     write("test_own.py", "def test_own(pytestconfig): assert pytestconfig.getoption('seed') == 'x'")
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "--seed=x"], capture_output=True, text=True
-    )
+    done = pytest_with("--seed=x")
     assert "1 passed" in done.stdout, done.stderr
 
 
-def test_every_solver_is_shown_on_the_failing_input_and_the_command_reproduces(here):
+def test_selection_is_counted_and_the_command_reproduces(here):
     write("pytest.ini", "[pytest]\npythonpath = src")
-    write("src/mine.py", RIGHT + "def f(d): return 7")
-    options = "--yutnori-solver=mine:f", "--yutnori-solver=transitions", "--yutnori-report=r.json"
-    subprocess.run([sys.executable, "-m", "pytest", "-k", "shard0", *options], capture_output=True)
+    write("src/mine.py", "def f(d): return 7")
+    options = "--yutnori-solver=mine:f", "--yutnori-solver=lanes", "--yutnori-report=r.json"
+    assert "2 items / 1 deselected / 1 selected" in pytest_with("-k", "mine", *options).stdout
     report = json.loads((here / "r.json").read_text())
-    assert all(None not in row["answers"] for row in report["side_by_side"][:5])
     assert report["solvers"][0]["arguments"] == [os.path.join("src", "mine.py:f")]
+
+
+def test_seed_and_profile_decide_what_the_cross_check_draws():
+    def drawn(*options):
+        test = ROOT / "tests" / "test_crosscheck.py"
+        quiet = "-p", "no:cacheprovider", "--hypothesis-verbosity=verbose", "-sk", "each_other"
+        return set(re.findall(r"dice=\(.*\)", pytest_with(test, *quiet, *options).stdout))
+
+    first, second = drawn("--hypothesis-seed=1"), drawn("--hypothesis-seed=2")
+    assert 30 < len(first) <= 44 and len(first & second) < 20
+    assert len(drawn("--hypothesis-profile=ci")) > 150

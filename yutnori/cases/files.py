@@ -78,6 +78,13 @@ def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]
             warnings.append(message("skipped-file", path=str(path)))
 
 
+def is_a_report(path: Path) -> bool:
+    """Whether it is a JSON object, which no list of cases is."""
+    with os_errors_as("cannot-read", path=str(path)):
+        is_json = path.suffix.lower() == ".json" and path.is_file()
+        return is_json and bool(re.match(r'\s*\{\s*"', decode(path.read_bytes()[:MOST_BYTES])))
+
+
 def wrong_case(case: Case, source: str, expected: int) -> Message:
     where = {"path": source, "line": str(case.line), "dice": spell(case.dice)}
     return message("wrong-case", answer=str(case.answer), expected=expected, **where)

@@ -2,25 +2,46 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
-from oracle.dice import simplicity
-from reports.findings import Pair, Result, Row
+from oracle.dice import Dice, simplicity
+from reports.findings import Fault, Pair, Result, Row
 from reports.report import Findings
-from yutnori.checking.results import Answers
+from yutnori import __version__
+from yutnori.checking.inputs import Inputs
 from yutnori.running import system
 
 
-def compare(
-    seed: int, results: Sequence[Result], answers: Sequence[Answers], interrupted: bool = False
-) -> Findings:
-    failing = {each.dice: each.expected for result in results for each in result.discrepancies}
+class Checked(NamedTuple):
+    """A solver's result, and its answer or failure for each input that it ran."""
+
+    result: Result
+    answers: dict[Dice, int | Fault | None]
+
+
+def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
+    """The inputs that some solver failed, the simplest first, with their right answers."""
+    found = {each.dice: each.expected for result, _ in checked for each in result.discrepancies}
+    return {dice: found[dice] for dice in sorted(found, key=simplicity)}
+
+
+def compare(inputs: Inputs, checked: Sequence[Checked], interrupted: bool = False) -> Findings:
     rows = tuple(
-        Row(dice, failing[dice], tuple(given.get(dice) for given in answers))
-        for dice in sorted(failing, key=simplicity)
+        Row(dice, expected, tuple(given.get(dice) for _, given in checked))
+        for dice, expected in failing(checked).items()
     )
     pairs = []
-    for (first, a), (second, b) in combinations(zip(results, answers, strict=True), 2):
+    for (first, a), (second, b) in combinations(checked, 2):
         if common := a.keys() & b.keys():
             differing = sum(a[dice] != b[dice] for dice in common)
             pairs.append(Pair(first.name, second.name, len(common), differing))
-    return Findings(seed, tuple(results), rows, tuple(pairs), (), interrupted, system.SHELL)
+    return Findings(
+        inputs.seed,
+        tuple(each.result for each in checked),
+        rows,
+        tuple(pairs),
+        interrupted=interrupted,
+        shell=system.SHELL,
+        version=__version__,
+        started=inputs.started,
+    )

@@ -10,8 +10,8 @@ from oracle.dice import Dice
 from oracle.strategies import dice
 
 
-def draw(count: int, seed: int, shard: int) -> list[Dice]:
-    """`count` different inputs, which depend on the seed and the shard alone."""
+def draw(count: int, seed: int) -> list[Dice]:
+    """`count` different inputs, which depend on the seed alone."""
     drawn: dict[Dice, None] = {}
 
     # Everything that the CI variable would change is set here.
@@ -30,14 +30,13 @@ def draw(count: int, seed: int, shard: int) -> list[Dice]:
 
     attempt = 0
     while len(drawn) < count:
-        digest = hashlib.sha256(f"{seed} {shard} {attempt}".encode()).digest()
+        digest = hashlib.sha256(f"{seed} {attempt}".encode()).digest()
         hypothesis.seed(int.from_bytes(digest))(collect)()
         attempt += 1
     return list(drawn)[:count]
 
 
-def main(seed: int, *shards_and_counts: int) -> None:
+def main(count: int, seed: int) -> None:
     configuration.set_hypothesis_home_dir(Path.cwd())
-    pairs = zip(shards_and_counts[::2], shards_and_counts[1::2], strict=True)
-    inputs = [each for shard, count in pairs for each in draw(count, seed, shard)]
+    inputs = draw(count, seed)
     Path("drawn").write_text("\n".join("".join(map(str, each)) for each in inputs))

@@ -2,9 +2,10 @@
 
 import secrets
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from threading import Lock
 
@@ -12,7 +13,8 @@ from oracle import suite
 from oracle.dice import SAMPLES, Dice
 from oracle.search import best_score
 from oracle.table import right_answer
-from reports.words import Message, Problem, os_errors_as
+from reports import stored
+from reports.words import Message, Problem, message, os_errors_as
 from yutnori.cases import files
 from yutnori.checking.options import Options
 from yutnori.languages.language import Limits
@@ -20,9 +22,12 @@ from yutnori.running import building
 from yutnori.running.process import Stop
 from yutnori.running.workspace import Workspace
 
-SHARDS = 4
 _DRAW = """import sys; sys.path.insert(0, sys.argv.pop(1))
 from yutnori.checking.examples import main; main(*map(int, sys.argv[1:]))"""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @dataclass(frozen=True)
@@ -30,67 +35,67 @@ class Inputs:
     """In the order in which they run."""
 
     seed: int
-    core: Sequence[Dice] = ()  # With the samples and the user's cases. No budget cuts them.
-    examples: dict[int, int] = field(default_factory=dict)  # How many each shard draws.
+    own: Sequence[Dice] = ()  # The samples and the user's cases. No budget cuts them.
+    core: Sequence[Dice] = ()
+    examples: int = 0  # How many Hypothesis draws.
     wide: Sequence[Dice] = ()
     nothing_else: bool = False  # No more runs, not even to explain.
-    _drawn: list[Dice] = field(default_factory=list)
+    # By a solver's name, the inputs that it failed in a saved report. They begin `own`.
+    replayed: Mapping[str, Sequence[Dice]] = field(default_factory=dict)
+    started: str = field(default_factory=now)
+    already_drawn: list[Dice] = field(default_factory=list)
     _drawing: Lock = field(default_factory=Lock)
 
     def beginning_with(self, first: Sequence[Dice]) -> "Inputs":
-        return replace(self, core=[*first, *self.core])
+        return replace(self, own=[*first, *self.own])
 
-    @property
-    def own(self) -> list[Dice]:
-        """What comes before the suite: the samples and the user's cases."""
-        return list(self.core[: max(len(self.core) - len(suite.load().core), 0)])
+    def replayed_for(self, name: str) -> list[Dice]:
+        """A solver that the report does not name may be any of them, renamed."""
+        lists = [self.replayed[name]] if name in self.replayed else self.replayed.values()
+        return list(dict.fromkeys(dice for each in lists for dice in each))
 
     def expected(self, dice: Dice) -> int:
-        return best_score(dice) if len(self.core) == 1 else right_answer(dice)
+        """One answer is far quicker to work out than the table of all."""
+        return best_score(dice) if self.nothing_else and len(self.own) == 1 else right_answer(dice)
 
     def drawn(self, stop: Stop) -> list[Dice]:
         """Hypothesis draws in a process of its own. So it cannot swallow a Ctrl-C, meet a user's
         @given or settings, or take constants from whichever modules are loaded."""
-        numbers = [number for pair in self.examples.items() if pair[1] for number in pair]
         with self._drawing, os_errors_as("cannot-run"):
-            if numbers and not self._drawn:
-                with closing(Workspace()) as workspace:
-                    root = Path(__file__).parents[2]
-                    argv = [
-                        sys.executable,
-                        "-P",
-                        "-c",
-                        _DRAW,
-                        *map(str, (root, self.seed, *numbers)),
-                    ]
-                    said = building.tool(
-                        argv, workspace.root, workspace, stop, Limits(1e6, 1 << 20)
-                    )
-                    if said.status != 0:
-                        raise Problem(
-                            "cannot-draw", detail=said.stdout.decode(errors="replace")[-300:]
-                        )
-                    lines = (workspace.root / "drawn").read_text().split()
-                self._drawn.extend(tuple(map(int, line)) for line in lines)
-        return self._drawn
+            if self.examples and not self.already_drawn:
+                self.already_drawn.extend(_draw(self.examples, self.seed, stop))
+        return self.already_drawn
 
 
-def shares(examples: int) -> dict[int, int]:
-    return {shard: len(range(shard, examples, SHARDS)) for shard in range(SHARDS)}
+def _draw(count: int, seed: int, stop: Stop) -> list[Dice]:
+    argv = [sys.executable, "-P", "-c", _DRAW, *map(str, (Path(__file__).parents[2], count, seed))]
+    with closing(Workspace()) as workspace:
+        said = building.tool(argv, workspace.root, workspace, stop, Limits(1e6, 1 << 20))
+        if said.status != 0:
+            raise Problem("cannot-draw", detail=said.stdout.decode(errors="replace")[-300:])
+        return [tuple(map(int, line)) for line in (workspace.root / "drawn").read_text().split()]
 
 
 def chosen(options: Options, warnings: list[Message]) -> Inputs:
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
     if options.dice:
         return Inputs(seed, [options.dice], nothing_else=True)
-    cases = [
-        dice
-        for case in options.cases
-        for dice in (
-            [case] if isinstance(case, tuple) else files.load(Path(case), right_answer, warnings)
-        )
-    ]
+    cases: list[Dice] = []
+    replayed: dict[str, list[Dice]] = {}
+    for case in options.cases:
+        if isinstance(case, tuple):
+            cases.append(case)
+        elif files.is_a_report(Path(case)):
+            for result in stored.load(Path(case)).solvers:
+                replayed.setdefault(result.name, []).extend(d.dice for d in result.discrepancies)
+        else:
+            cases += files.load(Path(case), right_answer, warnings)
+    first = [dice for each in replayed.values() for dice in each]
+    if replayed and not first:
+        if options.only_cases and not cases:
+            raise Problem("nothing-to-replay")
+        warnings.append(message("nothing-to-replay"))
     if options.only_cases:
-        return Inputs(seed, cases, nothing_else=True)
-    data = suite.load()
-    return Inputs(seed, [*SAMPLES, *cases, *data.core], shares(options.examples), data.wide)
+        return Inputs(seed, [*first, *cases], nothing_else=True, replayed=replayed)
+    data, own = suite.load(), [*first, *SAMPLES, *cases]
+    return Inputs(seed, own, data.core, options.examples, data.wide, replayed=replayed)

@@ -60,6 +60,14 @@ def paths_of(solver: Solver | Result) -> Iterator[str]:
         yield solver.path
 
 
+def command(found: Sequence[Solver | Result], options: Options) -> tuple[str, ...]:
+    """The words after `yutnori` that check these solvers. There are none for a callable."""
+    if not all(each.arguments for each in found):
+        return ()
+    names = (each.arguments[: 2 if each.arguments[0] == "--command" else 1] for each in found)
+    return "check", *(word for name in names for word in name), *options.flags()
+
+
 def long_name(named: Named | CommandLine) -> str:
     if isinstance(named, CommandLine):
         return named.text

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
-from oracle.dice import Dice
+from oracle.dice import Dice, spell
 from reports.words import Problem
 from yutnori.cases.files import MOST_CASES
 from yutnori.cases.text import checked
@@ -85,6 +85,19 @@ class Options:
     python: str | None = _option(None, lambda _, value: os.fspath(value), metavar="CMD")
     batch: bool = _switch()
     unconfined: bool = _switch()
+
+    def flags(self) -> list[str]:
+        """As on the command line. The budget's default differs there, so it is always given."""
+        words = []
+        for each in fields(self):
+            flag, value = "--" + each.name.replace("_", "-"), getattr(self, each.name)
+            if value is True:
+                words.append(flag)
+            elif value != each.default or each.name == "budget":
+                for one in value if each.name == "cases" else [value]:
+                    number = f"{one:g}" if isinstance(one, float) else str(one)
+                    words += [flag, spell(one) if isinstance(one, tuple) else number]
+        return words
 
     @classmethod
     def read(cls, given: dict[str, Any]) -> "Options":

@@ -1,14 +1,18 @@
 """From the facts in a log to a result, with its verdict and its messages."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from statistics import median
 
 from oracle import suite
 from oracle.dice import Dice, simplicity
 from oracle.search import best_play
-from reports.findings import Coverage, Discrepancy, Fault, Result, Verdict
+from reports.findings import Coverage, Discrepancy, Fault, Replay, Result, Verdict
 from reports.words import Message, message
 from yutnori.checking.denials import denial
 from yutnori.checking.inputs import Inputs
@@ -19,7 +23,7 @@ from yutnori.running.access import MOST_TASKS
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.process import OUTPUT_LIMIT
 from yutnori.running.runs import Failure, How
-from yutnori.running.solvers import Solver, Source
+from yutnori.running.solvers import Command, Solver, Source
 
 COMPILER_LINES = 12
 SLOW_SECONDS = 1
@@ -94,6 +98,15 @@ def _notes(solver: Solver, build: Build, slowest: float | None) -> Iterator[Mess
         yield language.when_slow()
 
 
+def _sha256(solver: Solver) -> str | None:
+    """Of its source file or its executable. A callable and a --command have neither."""
+    path = solver.argv[0] * solver.is_executable if isinstance(solver, Command) else solver.path
+    with suppress(OSError):
+        content = solver.files[path] if path in solver.files else Path(path).read_bytes()
+        return hashlib.sha256(content).hexdigest()
+    return None
+
+
 def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
     verdict: Verdict = "compile-error"
     output = fault.output
@@ -113,6 +126,7 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
         notes=(*denial(solver, [fault.output]), *_notes(solver, Build(), None)),
         arguments=solver.arguments,
         time_limit=solver.limits.seconds,
+        sha256=_sha256(solver),
     )
 
 
@@ -139,7 +153,8 @@ def result_of(log: Log, finished: bool) -> Result:
         verdict = "flaky" if log.runs.other_answers else FAULTS[first.how] if first else "wrong"
     solver = log.solver
     outputs = [f"{f.detail} {f.output}" if (f := run.failure) else "" for run in log.runs.failing]
-    slowest = max((round(run.seconds, 4) for run in log.runs.values()), default=None)
+    seconds = [run.seconds for run in log.runs.values()]
+    slowest = round(max(seconds), 4) if seconds else None
     result = Result(
         solver.name,
         verdict,
@@ -149,6 +164,8 @@ def result_of(log: Log, finished: bool) -> Result:
         notes=(*denial(solver, outputs), *_notes(solver, log.runner.build, slowest)),
         arguments=solver.arguments,
         slowest=slowest,
+        median=round(median(seconds), 6) if seconds else None,
+        sha256=_sha256(solver),
         time_limit=solver.limits.seconds,
         patchable=isinstance(solver, Source) and bool(solver.language.syntax),
     )
@@ -167,11 +184,18 @@ def coverage(log: Log, inputs: Inputs, examples_run: int) -> Coverage | None:
         return None
     return Coverage(
         mistakes=data.harmful,
-        examples=sum(inputs.examples.values()),
+        examples=inputs.examples,
         examples_run=examples_run,
         wide=len(data.wide),
         wide_run=sum(dice in log.runs for dice in data.wide),
     )
+
+
+def replay(log: Log, inputs: Inputs) -> Replay | None:
+    if not (earlier := inputs.replayed_for(log.solver.name)):
+        return None
+    failing = sum(map(log.runs.fails, earlier))
+    return Replay(len(earlier), sum(dice in log.runs for dice in earlier) - failing, failing)
 
 
 def answers_of(log: Log) -> Answers:

@@ -8,7 +8,9 @@ from reports import classes, files
 from reports.blocks import Paragraph
 from reports.findings import Facts, Result
 from reports.words import Problem, Words
+from yutnori import __version__
 from yutnori.checking.budget import CHECK_SECONDS
+from yutnori.checking.inputs import now
 from yutnori.checking.options import Options
 from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
@@ -30,6 +32,7 @@ def run(given: Namespace, say: Words) -> int:
             into.mkdir(parents=True, exist_ok=True)
     outputs = check.outputs_of(given, inputs)
     files.ensure_apart([into / SHEET, into / INDEX], inputs)
+    started = now()
     results: dict[str, Result] = {}
 
     def keep(student: str, result: Result) -> None:
@@ -41,8 +44,9 @@ def run(given: Namespace, say: Words) -> int:
         Path(given.submissions), into, given.layout, options, counts_examples, say, Shown(say), keep
     )
     together = tuple(results[each] for each in sorted(results))
+    facts = Facts(options.seed or 0, together, interrupted=interrupted, version=__version__)
     for path in outputs if together else ():
-        files.write(Facts(options.seed or 0, together, interrupted=interrupted), path, say)
+        files.write(replace(facts, started=started), path, say)
     said = say("graded", sheet=str(sheet), index=str(index))
     console.show(
         [

@@ -12,6 +12,7 @@ from reports import names
 from reports.findings import Diagnosis, Explanation, Result, Trace
 from reports.words import Message, message
 from yutnori.checking.budget import Phase
+from yutnori.checking.comparison import Checked
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.results import cause_of
@@ -72,16 +73,14 @@ def explain(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> Account:
     return replace(account, cause=cause, notes=(*_failed_sample(runs), *account.notes))
 
 
-def still_holds(result: Result, runs: Runs) -> bool:
-    """Whether the runs since then leave what was said of a solver true."""
-    new = list(runs)[result.runs :]
-    if result.explanation and result.explanation.exact and result.play and new:
+def still_holds(result: Result, more: Checked) -> bool:
+    """Whether some more runs leave what was said of a solver true."""
+    if result.explanation and result.explanation.exact and result.play:
         from yutnori.explaining.answers import misses
 
-        given = {dice: answer for dice, answer in runs.answers.items() if dice in new}
-        fit = tuple(part.made for part in result.explanation.parts)
-        return len(given) == len(new) and not misses(fit, given)
-    return not result.ok or not runs.failing
+        given = {dice: each for dice, each in more.answers.items() if isinstance(each, int)}
+        return not misses(tuple(part.made for part in result.explanation.parts), given)
+    return not (result.ok and more.result.discrepancies)
 
 
 def _too_slow(runs: Runs) -> bool:
@@ -120,7 +119,7 @@ def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Account:
 
 def _of_its_answers(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
     if not log.runs.wrong:
-        log.ask(inputs.core, Phase.GATHERING)
+        log.ask([*inputs.own, *inputs.core], Phase.GATHERING)
     _run_again(log, slice(1))
     log.ask(suite.load().core[:CONSTANT] if len(set(log.runs.answers.values())) == 1 else ())
     constant = len(set(log.runs.answers.values())) == 1 and len(log.runs.wrong) > len(SAMPLES)
@@ -165,7 +164,7 @@ def _of_its_rules(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
     if not found:
         if likely := known.narrowed(runs, log.ask):
             _tell_of(likely.mistakes[0], log)
-        found = rules.from_answers(runs, log.ask, inputs.core, inputs.seed, log.budget)
+        found = rules.from_answers(runs, log.ask, inputs.own, inputs.seed, log.budget)
     told, trace = found.explanation, None
     notes: list[Message] = []
     if watch and not (told and told.exact):

@@ -120,7 +120,7 @@ class _Grader:
                 else 0
             )
             interrupted = self.pool.interrupted.is_set()
-            findings = compare(self.inputs.seed, [result], [examined.answers], interrupted)
+            findings = compare(self.inputs, [examined.checked], interrupted)
             if not (result.problem or interrupted):
                 kept.save(path, findings, right, self._toolchain(solver))
             elif not (result.verdict and log and log.runs.keys() >= set(self.common)):
@@ -224,7 +224,9 @@ def grade(
     said: list[Message] = []
     inputs = chosen(options, said)
     drawn = inputs.drawn(lambda: False) if counts_examples else ()
-    common = list(dict.fromkeys([*inputs.core, *drawn, *(() if options.budget else inputs.wide)]))
+    common = list(
+        dict.fromkeys([*inputs.own, *inputs.core, *drawn, *(() if options.budget else inputs.wide)])
+    )
     with archives.listed(path, into) as listing:
         handed_in = students.by_student(listing, layout, said)
         programs = {student: _program(each) for student, each in handed_in.items()}

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-from oracle.dice import INPUTS, Dice, beginning_with, index_of
+from oracle.dice import INPUTS, Dice, beginning_with, index_of, spell
 from oracle.table import right_answers
 from reports.findings import Result, Sweep
 from reports.report import Findings
@@ -56,7 +56,9 @@ def prove(
     progress.tell(message("state-folder", path=str(folders[0])))
     ours = [*folders, *(Path(os.path.abspath(each)) for each in outputs)]
     proof = _Proof(prefix, folders, ours, scheduler)
-    return crosscheck.check(named, options, progress, proof.examine)
+    findings = crosscheck.check(named, options, progress, proof.examine)
+    words = "prove", *findings.command[1:], *(["--prefix", spell(prefix)] if prefix else [])
+    return replace(findings, command=words if findings.command else ())
 
 
 @dataclass(frozen=True)

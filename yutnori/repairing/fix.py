@@ -11,7 +11,7 @@ from reports.words import Message, Problem, message
 from yutnori import crosscheck
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget
-from yutnori.checking.comparison import compare
+from yutnori.checking.comparison import Checked, compare
 from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress, clock
@@ -48,8 +48,11 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
         repair = Repair(language, inputs, pool, Budget(options.budget, pool.interrupted), progress)
         (result,) = pool.each(lambda each: _fixed(each, repair, save), [solver])
     answers = {each.dice: each.fault or each.actual for each in result.discrepancies}
-    findings = compare(inputs.seed, [_unsaved(result, save)], [answers], pool.interrupted.is_set())
-    return replace(findings, warnings=tuple(warnings))
+    findings = compare(
+        inputs, [Checked(_unsaved(result, save), answers)], pool.interrupted.is_set()
+    )
+    _, *arguments = naming.command([solver], replace(options, seed=inputs.seed))
+    return replace(findings, warnings=tuple(warnings), command=("fix", *arguments))
 
 
 def _noted(result: Result, *notes: Message) -> Result:

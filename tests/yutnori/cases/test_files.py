@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from oracle.search import best_score
 from reports.words import Problem
-from tests.helpers import RARE, SAMPLE, WHOLE, write
+from tests.helpers import RARE, SAMPLE, WHOLE, seeded, write
 from yutnori.cases import files as case_files
 from yutnori.cases.text import read_cases
 
@@ -164,6 +164,7 @@ def test_header_decides_the_order_of_the_columns_and_a_note_may_hold_anything():
 DICE = st.tuples(*[st.integers(1, 5)] * 10)
 
 
+@seeded
 @given(
     st.lists(st.tuples(DICE, st.integers(113, 284)), min_size=2, max_size=4),
     st.sampled_from(["", " ", ",", ", ", "\t", ";"]),
@@ -178,7 +179,7 @@ def test_any_mix_of_forms_reads_back(cases, between, before_answer, before_dice)
     assert [(each.dice, each.answer) for each in read_cases(text, "c.txt", [])] == cases
 
 
-@settings(max_examples=300)
+@settings(seeded, max_examples=300)
 @given(st.lists(st.sampled_from([A, B, "190", "1", "²", *' \n,;\t"#:x답', "->", "입력", "\0"])))
 def test_any_text_gives_cases_or_an_error_that_names_the_line(pieces):
     try:

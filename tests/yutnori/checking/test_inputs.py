@@ -1,28 +1,58 @@
+import hashlib
 import inspect
+import json
+import shlex
 from dataclasses import fields
+from datetime import datetime
+from pathlib import Path
 
 import pytest
 
 import yutnori
 from tests.helpers import CORE, RIGHT, WHOLE, result_of, saved, slipped, write
 from tests.students.slips import TYPO
-from yutnori.checking import shards
 from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Options
 
 pytestmark = pytest.mark.usefixtures("here")
 
 
-def drawn(seed, part=None):
-    inputs = chosen(Options(seed=seed, examples=40), [])
-    return (shards.part_of(inputs, part) if part else inputs).drawn(lambda: False)
+def drawn(seed):
+    return chosen(Options(seed=seed, examples=40), []).drawn(lambda: False)
 
 
-def test_drawing_depends_on_the_seed_and_the_shard_alone_and_leaves_no_file(here):
-    whole = drawn(1)
-    assert len(whole) == 40 and len(set(whole)) > 30
-    assert drawn(1, "shard1") == whole[10:20] != drawn(2, "shard1")
+def test_drawing_depends_on_the_seed_alone_and_leaves_no_file(here):
+    assert len(set(drawn(1))) == 40 and drawn(1) == drawn(1) != drawn(2)
     assert list(here.iterdir()) == []
+
+
+def test_saved_report_is_replayed_first_and_the_fixed_inputs_are_counted(run):
+    cases = "--cases", write("c.txt", "2222222222\n3333333333\n4444444444"), "--only-cases"
+    write("s.py", "def f(d): return 0")
+    run("check", "s.py:f", *cases, "--output", "before.json")
+    write("s.py", RIGHT + "def f(d): return right(d) * (d[0] != 2)")
+    out = run("check", "s.py:f", "--cases", "before.json", "--only-cases", "--output", "r.json").out
+    assert "2 fixed, 1 still failing" in out
+    assert saved()[0]["replay"] == {"inputs": 3, "fixed": 2, "failing": 1}
+    own = chosen(Options(cases=("before.json",)), []).own
+    assert own[:3] == [(2,) * 10, (3,) * 10, (4,) * 10]
+    run("check", "lanes", "--cases", "before.json", "--only-cases", "--output", "r.json")
+    assert "no failing input" in run("check", "lanes", "--cases", "r.json", "--only-cases").err
+
+
+def test_markdown_report_says_what_ran_and_its_command_runs_it_again(run):
+    source = write("my solver.py", "def f(d): return 7")
+    named = "my solver.py:f", "lanes", "--cases", "1111111111", "--only-cases"
+    run("check", *named, "--output", "r.md", "--output", "first.json")
+    report, first = Path("r.md").read_text(), json.loads(Path("first.json").read_text())
+    digest = hashlib.sha256(source.read_bytes()).hexdigest()
+    assert first["solvers"][0]["sha256"] == digest and digest[:12] in report
+    assert f"yutnori {yutnori.__version__}" in report and datetime.fromisoformat(first["started"])
+    assert " 1.0x" in report and "compared only" not in report
+    run(*shlex.split(report.splitlines()[-2])[1:], "--output", "again.json")
+    again = json.loads(Path("again.json").read_text())
+    assert (again["seed"], again["side_by_side"]) == (first["seed"], first["side_by_side"])
+    assert "disagree" not in run("check", "graph", "lanes", "--dice", "1111111111").out
 
 
 def test_python_api_takes_each_option():

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import ROOT, needs, posix_only, write
+from tests.helpers import ROOT, needs, posix_only, seeded, write
 from tests.yutnori.grading.test_grade import page, sheet, zipped
 from yutnori.grading import archives, records, students
 
@@ -261,6 +261,7 @@ FOLDERS = st.sampled_from(["hw1", "kim", "kim (1)", "src", ".git", "lee_1_assign
 NAMES = ["a.py", "kim.c", "kim (2).c", "x.txt", "b.zip", ".DS_Store", "a_1_2_m.h", "r.csv"]
 
 
+@seeded
 @given(
     st.sets(st.tuples(st.lists(FOLDERS, max_size=3).map(tuple), st.sampled_from(NAMES)), max_size=8)
 )

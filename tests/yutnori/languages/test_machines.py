@@ -44,7 +44,6 @@ def wrapped(tmp_path, monkeypatch):
 def test_broken_compiler_is_no_verdict_and_another_one_checks_again(run, wrapped):
     write("class/kim.c", C)
     grade = "grade", "class", "--into", "out", "--dice", "1234123412", "--output", "r.json"
-    grade += ("--unconfined",) * (sys.platform == "win32")
     wrapped("gcc", "echo 'xcode-select: note: No developer tools were found'; exit 1")
     done = run(*grade)
     assert (done.status, saved()[0]["verdict"]) == (2, None) and "xcode-select" in done.err
