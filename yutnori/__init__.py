@@ -6,6 +6,8 @@ it is used, so that the command starts quickly.
 
 from __future__ import annotations
 
+from yutnori.version import __version__ as __version__
+
 TYPE_CHECKING = False  # Importing `typing` would delay the command's handling of Ctrl-C.
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -49,7 +51,6 @@ else:
         )
 
 
-__version__ = "0.3.0"
 __all__ = [
     "Coverage",
     "Departure",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from oracle.dice import Dice, simplicity
 from reports.findings import Fault, Pair, Result, Row
 from reports.report import Findings
-from yutnori import __version__
 from yutnori.checking.inputs import Inputs
 from yutnori.running import system
+from yutnori.version import __version__
 
 
 class Checked(NamedTuple):

@@ -13,10 +13,10 @@ from itertools import pairwise
 from typing import Any
 
 from reports.words import LANGUAGES, Problem, Words
-from yutnori import __version__
 from yutnori.checking.options import Options
 from yutnori.grading.layouts import LAYOUTS
 from yutnori.running import system
+from yutnori.version import __version__
 
 REQUIRED = {
     "action": "COMMAND",

@@ -8,7 +8,6 @@ from reports import classes, files
 from reports.blocks import Paragraph
 from reports.findings import Facts, Result
 from reports.words import Problem, Words
-from yutnori import __version__
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.inputs import now
 from yutnori.checking.options import Options
@@ -16,6 +15,7 @@ from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
 from yutnori.grading.grade import KEPT, grade
 from yutnori.grading.records import INDEX, PAGES, SHEET
+from yutnori.version import __version__
 
 
 def run(given: Namespace, say: Words) -> int:
