@@ -15,13 +15,14 @@ import numpy as np
 from tabulate import tabulate
 
 from benchmarks.measuring import share, uniform
-from oracle import atoms, suite
+from oracle import suite
 from oracle.board import NEXT, NUMBERED, SQUARES
 from oracle.compiled import tables
 from oracle.dice import FACES, SAMPLES, Dice, index_of
 from oracle.mistakes import Mistake, rules_for
 from oracle.rules import Rules
 from oracle.table import all_answers, right_answers
+from tools import atoms
 from yutnori import crosscheck
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import Options

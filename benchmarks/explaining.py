@@ -20,10 +20,11 @@ PAIRS = 4
 TARGETS = {
     "a wrong answer was found": "",
     "traced": "",
+    "an exact explanation": "85%",
     "every fault named": "",
     "every fault named or shown as a play": "90%",
     "a faulty line among those shown": "75%",
-    "only faults that are not there": "0",
+    "a part that is of no labelled kind": "0",
     "a right program called wrong": "0",
 }
 
@@ -49,10 +50,11 @@ def judged(case: Case, result: Result) -> dict[str, bool]:
     outcomes = (
         wrong,
         bool(result.trace),
+        bool(told and told.exact),
         all(named),
         named.count(False) <= plays,
         any(lines.intersection(fault.lines) for fault in case.faults),
-        bool(parts) and not any(named),
+        not all(any(f.is_named_by(id) for f in case.faults for id in ids) for ids in parts),
     )
     return dict(zip(TARGETS, outcomes, strict=False))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.measuring import PLAIN_CPP, cpu_seconds, peak_megabytes, show
 
 TRACED = "import sys, yutnori.cli; yutnori.cli.main(['check', '--seed=0', sys.argv[1]])"
-UNTRACED = f"import yutnori.explaining.explain as e; e.can_trace = lambda _: False; {TRACED}"
+UNTRACED = f"import yutnori.explaining.evidence as e; e.can_trace = lambda _: False; {TRACED}"
 
 
 def rows_for(program: Path) -> list[list[str]]:

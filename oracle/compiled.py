@@ -27,7 +27,7 @@ FAULTS = -Search.MARK_NOT_SET.value  # That bit and all above it.
 SCANNING = sum(flag.value for flag in Search if str(flag.name).endswith(("SCANS", "UNSEEN")))
 TO, SCORE, BLOCKERS = range(3)
 STUCK = -1_000_000
-MEMO = 1 << 14
+MEMO, MOST_SEARCHED = 1 << 14, 1 << 21
 _NO_PASSES = np.full((len(CODES), 2), -1, np.int64)
 _KEYS = [(square, die) for square in CODES for die in FACES]
 
@@ -90,9 +90,24 @@ def answers(inputs: Sequence[Dice] | Ints, rules: Rules) -> Ints:
     if not rules.search & FAULTS:
         dead_ends_count = bool(rules.search & Search.DEAD_ENDS_COUNT)
         return _by_layers(dice, moves, passes, rules.pieces, dead_ends_count)
+    _ensure_one_way(rules, moves)
+    return _depth_first(dice, moves, passes, rules.pieces, rules.search, np.zeros(0, np.int64))
+
+
+def _ensure_one_way(rules: Rules, moves: Ints) -> None:
     if "any" in rules.may_pass or (moves[:, :, 1, TO] >= 0).any():
         raise NotModelled("the simulated search gives a piece one way to use a die")
-    return _depth_first(dice, moves, passes, rules.pieces, rules.search)
+
+
+def searched(dice: Dice, rules: Rules) -> Ints:
+    """The code of each play that a faulty search tries, negated where it uses the last die."""
+    (moves, passes), plays = tables(rules), np.zeros(MOST_SEARCHED, np.int64)
+    _ensure_one_way(rules, moves)
+    faces = np.array([dice[: rules.dice_used]], np.int64) - 1
+    _depth_first(faces, moves, passes, rules.pieces, rules.search, plays)
+    if plays[0] >= len(plays) or rules.search & Search.SCORE_NOT_RESTORED:
+        raise NotModelled("too many plays, or totals that are no play's")
+    return plays[1 : plays[0] + 1]
 
 
 @compiled
@@ -229,21 +244,26 @@ def _slot(call: int, marks: int) -> int:
 
 
 @compiled
-def _depth_first(inputs: Ints, moves: Ints, passes: Ints, pieces: int, how: int) -> Ints:
-    """The search that most students write, with its faults. The arrays by turn are its stack."""
+def _depth_first(
+    inputs: Ints, moves: Ints, passes: Ints, pieces: int, how: int, plays: Ints
+) -> Ints:
+    """The search that most students write, with its faults. The arrays by turn are its stack.
+
+    Unless `plays` is empty, it gets their number and then their codes.
+    """
     found, turns = np.zeros(len(inputs), np.int64), inputs.shape[1]
     floor = 0 if _has(how, Search.DEAD_ENDS_COUNT) else STUCK
     memo = np.zeros((MEMO, 4), np.int64)  # A call, its marks, its value, the marks that it leaves.
     for row in range(len(inputs)):
         position = marks = turn = 0
-        stack = np.zeros((7, turns + 1), np.int64)
+        stack = np.zeros((8, turns + 1), np.int64)
         piece, origin, target, gained, best = stack[0], stack[1], stack[2], stack[3], stack[4]
-        call, marked = stack[5], stack[6]
+        call, marked, code = stack[5], stack[6], stack[7]
         best[0] = floor
         while turn or piece[0] < pieces:
             if turn == turns or piece[turn] >= pieces:  # The call returns.
                 value = 0 if turn == turns else best[turn]
-                if turn < turns and not _has(how, Search.POSITION_NOT_RESTORED):
+                if turn < turns and not (len(plays) or _has(how, Search.POSITION_NOT_RESTORED)):
                     memo[_slot(call[turn], marked[turn])] = call[turn], marked[turn], value, marks
                 turn -= 1
                 best[turn] = max(best[turn], gained[turn] + value)
@@ -273,6 +293,11 @@ def _depth_first(inputs: Ints, moves: Ints, passes: Ints, pieces: int, how: int)
             gained[turn] = score + (gained[turn] if _has(how, Search.SCORE_NOT_RESTORED) else 0)
 
             turn += 1  # The next call begins.
+            if len(plays):
+                code[turn] = code[turn - 1] << 6 | min(score, 63) if score else code[turn - 1]
+                plays[0] += 1
+                if plays[0] < len(plays):
+                    plays[plays[0]] = -code[turn] if turn == turns else code[turn]
             piece[turn], gained[turn], best[turn] = 0, 0, floor
             call[turn], marked[turn] = (row * 16 + turn << 6 * pieces) + position, marks
             slot = _slot(call[turn], marks)

@@ -1,14 +1,27 @@
-"""Every play of one input, under any rules but a faulty search.
+"""Every play of one input.
 
 From outside, a play is known only by its gains: the scores of its moves that are not 0. Its *code*
 holds them at six bits each, so `code >> 6` is the play before its last gain. Plays of different
 pieces may share a code.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from oracle.board import real
-from oracle.compiled import BLOCKERS, CODES, FINISHED, SCORE, TO, Ints, compiled, tables
+from oracle.board import Square, real
+from oracle.compiled import (
+    BLOCKERS,
+    CODES,
+    FAULTS,
+    FINISHED,
+    SCORE,
+    TO,
+    Ints,
+    compiled,
+    searched,
+    tables,
+)
 from oracle.dice import Dice
 from oracle.rules import Move, NotModelled, Play, Rules
 
@@ -87,10 +100,41 @@ def every_play(dice: Dice, rules: Rules, only: int = -1) -> Ints:
     return rows[:count]
 
 
-def allowed(inputs: Ints, codes: Ints, rules: Rules) -> Ints:
+def distinct(keys: Ints) -> Ints:
+    keys = np.sort(keys[keys > 0])  # Several times quicker than `np.unique`, which hashes.
+    return keys[np.diff(keys, prepend=0) > 0]
+
+
+def with_beginnings(some: Ints) -> Ints:
+    some = distinct(some)
+    return distinct(np.concatenate([some >> 6 * moves for moves in range(10)]))
+
+
+def scoring(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """The keys of the rows that end in a gain, and of those of them that can use every die."""
+    scores = rows[:, GAIN] > 0
+    return distinct(keys[scores]), distinct(keys[scores & (rows[:, COMPLETES] > 0)])
+
+
+def codes(dice: Dice, rules: Rules) -> tuple[Ints, Ints]:
+    """Those of all plays, and of the beginnings of complete ones, also under a faulty search."""
+    if rules.search & FAULTS:
+        found = searched(dice, rules)
+        return distinct(np.abs(found)), with_beginnings(-found)
+    rows = every_play(dice, replace(rules, search=0))
+    return scoring(rows, rows[:, CODE])
+
+
+def allowed(inputs: Ints, wanted: Ints, rules: Rules) -> Ints:
     """For each input, whether some play has the code beside it."""
-    rules.ensure_every_play_is_tried()
-    return _allowed(codes, inputs[:, : rules.dice_used] - 1, *tables(rules), rules.pieces)
+    if not rules.search & FAULTS:
+        return _allowed(wanted, inputs[:, : rules.dice_used] - 1, *tables(rules), rules.pieces)
+    plays = {dice: codes(dice, rules)[0] for dice in set(map(tuple, inputs))}
+    return np.array([code in plays[tuple(dice)] for dice, code in zip(inputs, wanted, strict=True)])
+
+
+def pieces_at(row: Ints, rules: Rules) -> tuple[Square, ...]:
+    return tuple(real(_SQUARES[row[POSITION] >> 6 * piece & 63]) for piece in range(rules.pieces))
 
 
 def play_at(rows: Ints, row: int, dice: Dice) -> Play:

@@ -1,6 +1,6 @@
 """The committed data: the suite, and what every known mistake answers on its core.
 
-`python -m oracle.rebuild` writes it.
+`python -m tools.rebuild` writes it.
 """
 
 import json
@@ -14,7 +14,7 @@ from oracle.dice import SAMPLES, Dice
 from oracle.mistakes import SEEN, Mistake
 
 DATA = Path(__file__).with_name("suite.json")
-TRACED = DATA.with_name("traced.txt")
+TRACED, REVEALING = DATA.with_name("traced.txt"), DATA.with_name("revealing.txt")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +67,14 @@ def load() -> Suite:
 
 @cache
 def traced() -> tuple[Dice, ...]:
-    """The inputs whose traces show the most, best first. oracle/situations.py picks them."""
+    """The inputs whose traces show the most, best first. tools/situations.py picks them."""
     return tuple(map(_dice, TRACED.read_text().split()))
+
+
+@cache
+def revealing() -> tuple[Dice, ...]:
+    """The few of those on which every known mistake shows a departure or a wrong answer."""
+    return tuple(map(_dice, REVEALING.read_text().split()))
 
 
 def cover(behaviours: Sequence[Behaviour]) -> list[Dice]:

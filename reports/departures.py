@@ -17,6 +17,12 @@ def _goes(move: Move) -> Message:
     return message("stays" if move.passes else "goes", piece=names.piece(move.piece), **ends)
 
 
+def _only_scores_are_known(found: Departure) -> bool:
+    """Without a mistake of the rules to infer them from, an illegal play's moves are a guess."""
+    named = found.mistake and Mistake.parse(found.mistake).family != "searches"
+    return found.kind == "illegal" and not named
+
+
 def _what_happens(found: Departure) -> tuple[int, Message]:
     """The number of the move that departs, and the sentence that tells of it."""
     against, dice = replay(found.play), spell(found.dice)
@@ -24,8 +30,9 @@ def _what_happens(found: Departure) -> tuple[int, Message]:
     move = found.play[turn - 1]
     if found.kind == "missed":
         return turn, message("departure-missed-move", dice=dice, move=turn, goes=_goes(move))
-    if not against or (against.reason == "score" and not found.mistake):
-        return turn, message("departure-gain", dice=dice, move=turn, score=move.score)
+    if not against or _only_scores_are_known(found):
+        scores = ", ".join(str(each.score) for each in found.play if each.score)
+        return turn, message("departure-scores", dice=dice, scores=scores)
     reason = plays.reason(move, against)
     return turn, message("departure-move", dice=dice, move=turn, goes=_goes(move), reason=reason)
 
@@ -54,4 +61,5 @@ def shown(found: Departure, named: bool, say: Words) -> Iterator[Block]:
     )
     if found.shown:
         yield source(found.shown)
-    yield plays.alone(Shown(say(f"play-{found.kind}"), found.play, turn, found.shown), say)
+    if not _only_scores_are_known(found):
+        yield plays.alone(Shown(say(f"play-{found.kind}"), found.play, turn, found.shown), say)

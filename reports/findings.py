@@ -11,8 +11,8 @@ from oracle.rules import Play
 from reports.names import mistake, sentence
 from reports.words import Message, Words
 
-Fault = Literal["crash", "time-limit", "memory-limit", "bad-output"]
-Verdict = Literal["agrees", "proved", "wrong", "flaky", "compile-error"] | Fault
+FailureKind = Literal["crash", "time-limit", "memory-limit", "bad-output"]
+Verdict = Literal["agrees", "proved", "wrong", "flaky", "compile-error"] | FailureKind
 Side = Literal["right", "mistaken"]
 Shell = Literal["posix", "powershell"]
 
@@ -22,7 +22,7 @@ class Discrepancy:
     dice: Dice
     expected: int
     actual: int | None
-    fault: Fault | None = None  # Why there is no answer.
+    fault: FailureKind | None = None  # Why there is no answer.
     other_answer: int | None = None
     cause: Message | None = None
     output: str = ""
@@ -144,13 +144,14 @@ class Lead:
 
 @dataclass(frozen=True)
 class Coverage:
-    """What a solver that agreed on the whole core was run on."""
+    """What a solver was run on, once every known mistake is ruled out."""
 
     mistakes: int  # The known ones that the core exposes.
     examples: int
     examples_run: int
     wide: int
     wide_run: int
+    by_traces: bool = False  # The budget cut the core, and clean traces stand in for it.
 
     @property
     def whole(self) -> bool:
@@ -224,7 +225,7 @@ class Row:
 
     dice: Dice
     expected: int
-    answers: tuple[int | Fault | None, ...]
+    answers: tuple[int | FailureKind | None, ...]
 
 
 @dataclass(frozen=True)

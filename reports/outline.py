@@ -176,7 +176,7 @@ def _shown(result: Result, say: Words) -> Iterator[str]:
     elif result.verdict == "agrees":
         yield say("shown-agrees", count=result.runs)
     if covered := result.coverage:
-        yield say("shown-suite", count=covered.mistakes)
+        yield say("shown-revealing" if covered.by_traces else "shown-suite", count=covered.mistakes)
         yield say("covered-wide") if covered.whole else say("covered-part", **vars(covered))
     if result.ok and result.trace:
         yield say("shown-traced", count=result.trace.inputs, plays=result.trace.plays)

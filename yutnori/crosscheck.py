@@ -6,7 +6,9 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from oracle import suite
 from oracle.dice import Dice
+from reports import names
 from reports.findings import Result
 from reports.outline import SIMPLEST
 from reports.report import Findings
@@ -18,7 +20,7 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.explaining.explain import Account, explain, still_holds, watch_of
+from yutnori.explaining import crashes, input_output
 from yutnori.running.building import Unbuildable
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
@@ -27,7 +29,8 @@ from yutnori.running.runner import Runner
 from yutnori.running.solvers import Solver, wants_a_sandbox
 
 if TYPE_CHECKING:
-    from yutnori.explaining.watching import Watch
+    from yutnori.explaining.evidence import Evidence
+    from yutnori.explaining.explain import Explained
 
 
 class Examined(NamedTuple):
@@ -42,52 +45,93 @@ class Examined(NamedTuple):
 Examine = Callable[[Log, Inputs], Result]
 
 
-def find(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> tuple[Result, "Watch | None"]:
+def find(
+    log: Log, inputs: Inputs, evidence: "Evidence | None" = None
+) -> tuple[Result, "Evidence | None"]:
     """Run and trace, up to the first failure."""
     runs = log.runs
-    if inputs.nothing_else:
-        log.ask(inputs.own, Phase.ESSENTIAL)
-        return results.result_of(log, finished=not log.budget.interrupted()), None
     log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
     log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
-    if inputs.core and not runs.failing and (watch := watch or watch_of(log)):
-        watch.look_for_faults(thoroughly=False)
-    log.ask(inputs.core, Phase.ESSENTIAL, until=lambda: runs.failing)
+    if runs.failing:
+        return results.result_of(log, finished=True), evidence
+    from yutnori.explaining import reporting  # Numba is slow to import, and one input needs none.
+    from yutnori.explaining.evidence import first_evidence
+    from yutnori.explaining.screening import screened
+
+    evidence, harmless = screened(
+        log, evidence or first_evidence(log), suite.revealing(), Phase.ESSENTIAL
+    )
+    stand_in = evidence.clean.issuperset(suite.revealing()) and not evidence.traces[0].layered
+    log.ask(inputs.core, Phase.ANY if stand_in else Phase.ESSENTIAL, until=lambda: runs.failing)
     drawn: Sequence[Dice] = ()
     if not runs.failing:
         with suppress(Cancelled):
             drawn = inputs.drawn(log.budget.spent)
         log.ask([*drawn, *inputs.wide], until=lambda: runs.failing)
-    if watch and not runs.failing:
-        watch.look_for_faults(thoroughly=True)
+    if not (runs.failing or log.budget.spent()):
+        evidence, harmless = screened(log, evidence, suite.traced(), Phase.ANY)
     result = results.result_of(log, finished=not log.budget.interrupted())
     if result.ok:
-        trace, notes = watch.beside_agreement() if watch else (None, [])
-        coverage = results.coverage(log, inputs, sum(dice in runs for dice in drawn))
-        result = replace(result, coverage=coverage, trace=trace, notes=(*notes, *result.notes))
-    return result, watch
+        notes = [message("harmless-departure", mistake=names.mistake(each)) for each in harmless]
+        result = replace(
+            result,
+            coverage=results.coverage(log, inputs, sum(dice in runs for dice in drawn), stand_in),
+            trace=reporting.trace((), evidence),
+            notes=(*notes, *result.notes),
+        )
+    return result, evidence
+
+
+def run_only(log: Log, inputs: Inputs) -> Result:
+    """Run the user's inputs and nothing else, and say only what those runs show."""
+    solver, runs = log.solver, log.runs
+    log.ask(inputs.own, Phase.ESSENTIAL)
+    result = results.result_of(log, finished=not log.budget.interrupted())
+    if not runs.failing:
+        return result
+    cause = input_output.plain_cause(solver, runs) or crashes.from_traceback(solver, runs)
+    unseen = cause and input_output.never_sees_the_dice(runs)
+    return replace(result, cause=cause, play=() if unseen else result.play)
 
 
 def find_and_explain(log: Log, inputs: Inputs) -> Result:
-    result, watch = find(log, inputs)
-    return explained(log, inputs, watch) if log.runs.failing else result
+    if inputs.nothing_else:
+        return run_only(log, inputs)
+    result, evidence = find(log, inputs)
+    return explained(log, inputs, evidence) if log.runs.failing else result
 
 
-def explained(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> Result:
-    return with_account(log, explain(log, inputs, watch))
+def explained(log: Log, inputs: Inputs, evidence: "Evidence | None" = None) -> Result:
+    if inputs.nothing_else:
+        return run_only(log, replace(inputs, own=()))
+    from yutnori.explaining.explain import explain
+
+    return with_explanation(log, explain(log, inputs, evidence))
 
 
-def with_account(log: Log, account: Account) -> Result:
+def with_explanation(log: Log, found: "Explained") -> Result:
+    from yutnori.explaining import reporting
+
     result = results.result_of(log, finished=True)
     return replace(
         result,
-        cause=account.cause,
-        notes=(*account.notes, *result.notes),
-        diagnosis=account.diagnosis,
-        explanation=account.explanation,
-        trace=account.trace,
-        play=result.play if account.saw_the_dice else (),
+        cause=found.cause,
+        notes=(*found.notes, *result.notes),
+        diagnosis=None if log.runs.unanswered else reporting.diagnosis(found.explanation),
+        explanation=found.explanation,
+        trace=reporting.trace(found.faults, found.evidence),
+        play=result.play if found.saw_the_dice else (),
     )
+
+
+def _still_holds(result: Result, more: Checked) -> bool:
+    """Whether some more runs leave what was said of a solver true."""
+    if result.explanation and result.explanation.exact and result.play:
+        from yutnori.explaining.evidence import Evidence
+
+        given = {dice: each for dice, each in more.answers.items() if isinstance(each, int)}
+        return not Evidence(given).misses(tuple(part.made for part in result.explanation.parts))
+    return not (result.ok and more.result.discrepancies)
 
 
 def examine(
@@ -140,7 +184,7 @@ def cross_check(
                 runners[place] = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
         except Problem as problem:
             return Checked(Result(solver.name, None, problem=problem.message), {})
-        budget = Budget(options.budget, pool.interrupted)
+        budget = Budget(options.budget, pool)
         method = find_and_explain if inputs.nothing_else else how
         return examine(runners[place], inputs, pool, budget, progress, method).checked
 
@@ -150,7 +194,7 @@ def cross_check(
         if not (lacking and answers and result.verdict):
             return checked[place]
         more = one(place, Inputs(inputs.seed, lacking, nothing_else=True), SILENT)
-        if still_holds(result, more):
+        if _still_holds(result, more):
             return Checked(result, answers | more.answers)
         return one(place, inputs.beginning_with(lacking))
 

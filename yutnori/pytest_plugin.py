@@ -95,11 +95,11 @@ class _Check:
         import msgspec
 
         from oracle.dice import Dice
-        from reports.findings import Fault, Result
+        from reports.findings import FailureKind, Result
         from yutnori.checking.comparison import Checked
         from yutnori.crosscheck import cross_check
 
-        form, places = tuple[Result, list[tuple[Dice, int | Fault | None]]], sorted(self.done)
+        form, places = tuple[Result, list[tuple[Dice, int | FailureKind | None]]], sorted(self.done)
         sent = (msgspec.convert(json.loads(self.done[place]), form) for place in places)
         done = [Checked(result, dict(answers)) for result, answers in sent]
         solvers, options = [self.solvers[each] for each in places], replace(self.options, jobs=None)

@@ -6,7 +6,9 @@ from importlib import import_module
 from oracle.board import SHARED
 from oracle.mistakes.mistake import DEFINITIONS, Kind, Mistake, Tier, rules_for
 
-__all__ = ["FAMILIES", "SEEN", "STYLE", "Kind", "Mistake", "listed", "rules_for"]
+__all__ = ["FAMILIES", "SEEN", "STYLE", "Fit", "Kind", "Mistake", "listed", "rules_for", "without"]
+
+Fit = tuple[Mistake, ...]  # Mistakes that together may account for what a program does.
 
 # A module each. Of two mistakes that fit alike, the one that is defined first is named.
 FAMILIES = (
@@ -40,6 +42,10 @@ SEEN = tuple(
 )
 # How a search is written, which matters only beside a fault. It is no part of an explanation.
 STYLE = Mistake("dead-ends-count")
+
+
+def without(fit: Fit, mistake: Mistake) -> Fit:
+    return tuple(each for each in fit if each != mistake)
 
 
 @cache

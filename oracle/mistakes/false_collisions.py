@@ -17,6 +17,7 @@ from oracle.board import (
     copy_in,
     lane_of,
     lanes_to,
+    number,
     path,
     real,
 )
@@ -28,6 +29,7 @@ from oracle.rules import LANED, Option, Rules
 mistake = Family("false-collisions", "false-collision")
 # The inner 30 is the only twin that several lanes lead to.
 THIRTIES = each(["ring-30"], [copy_in("inner-30", corner) for corner in LANES])
+SIDES = [tuple(at for at in TWIN if at.startswith(side)) for side in ("inner", "ring")]
 THIRTIES_BY_LANE = each(["ring-30"], ["inner-30"], LANES)
 
 
@@ -53,6 +55,22 @@ def blocks(rules: Rules, standing: Square, to: Square) -> Rules:
 @mistake(usual=THIRTIES, rare=combinations(NUMBERED, 2))
 def block_each_other(rules: Rules, one: Square, other: Square) -> Rules:
     return blocks(blocks(rules, one, other), other, one)
+
+
+@mistake(usual=[*SIDES, *(tuple(at for at in side if number(at) != 30) for side in SIDES)])
+def twins_block_one_way(rules: Rules, *standing: Square) -> Rules:
+    for square in standing:
+        rules = blocks(rules, square, TWIN[square])
+    return rules
+
+
+@mistake("overshoot-blocked", 1, usual=ONCE)
+@mistake("exact-finish-blocked", 0, usual=ONCE)
+def finishing_blocked(rules: Rules, overshooting: int) -> Rules:
+    def option(_: Square, over: int) -> Option:
+        return Option(FINISH, 0, frozenset([FINISH] if bool(over) == overshooting else []))
+
+    return changes.ending(rules, option)
 
 
 @mistake("all-twins-block-self", *TWIN, known=ONCE)

@@ -2,13 +2,14 @@ import random
 
 import pytest
 
-from oracle import atoms, compiled, rebuild, suite
+from oracle import compiled, suite
 from oracle.dice import SAMPLES, dice_at, index_of
 from oracle.grading import exposed
 from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import RULES
 from oracle.table import all_answers, right_answers
 from tests.helpers import rules_named
+from tools import atoms, rebuild
 
 MISTAKES = {each.id: rules_for(each) for each in listed("known")}
 DATA = suite.load()
@@ -47,7 +48,7 @@ def test_finished_piece_that_starts_again_is_harmless():
 
 
 def test_data_was_built_from_todays_mistakes():
-    assert DATA.fingerprint == rebuild.fingerprint(), "run: python -m oracle.rebuild"
+    assert DATA.fingerprint == rebuild.fingerprint(), "run: python -m tools.rebuild"
     assert sorted([*BEHAVIOUR, *(each.id for each in DATA.harmless)]) == sorted(MISTAKES)
     assert RULES not in MISTAKES.values()
     assert suite.DATA.stat().st_size < 1_000_000

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from oracle.dice import Dice, simplicity
-from reports.findings import Fault, Pair, Result, Row
+from reports.findings import FailureKind, Pair, Result, Row
 from reports.report import Findings
 from yutnori.checking.inputs import Inputs
 from yutnori.running import system
@@ -16,7 +16,7 @@ class Checked(NamedTuple):
     """A solver's result, and its answer or failure for each input that it ran."""
 
     result: Result
-    answers: dict[Dice, int | Fault | None]
+    answers: dict[Dice, int | FailureKind | None]
 
 
 def failing(checked: Sequence[Checked]) -> dict[Dice, int]:

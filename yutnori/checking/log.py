@@ -1,9 +1,8 @@
-"""One solver's runs, and the only way to get more of them."""
+"""One solver's runs, and the way to get more of them within its budget."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from functools import partial
-from typing import Protocol
 
 from oracle.dice import Dice, spell
 from reports.words import message
@@ -47,17 +46,6 @@ class Runs(dict[Dice, Run]):
         return dice in self and self[dice].answer != self.expected(dice)
 
 
-class Ask(Protocol):
-    """Runs the inputs that are new, until the phase ends or `until` says so."""
-
-    def __call__(
-        self,
-        inputs: Iterable[Dice],
-        phase: Phase = Phase.ANY,
-        until: Callable[[], object] | None = None,
-    ) -> None: ...
-
-
 RunCopy = Callable[[Solver, Sequence[Dice]], list[Run]]
 
 
@@ -92,6 +80,7 @@ class Log:
         ):
             for run in runs:
                 advance(run.dice not in self.runs)
+                self.budget.charge(run)
                 self.record(run)
                 if enough():
                     break

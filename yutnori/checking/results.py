@@ -12,7 +12,7 @@ from statistics import median
 from oracle import suite
 from oracle.dice import Dice, simplicity
 from oracle.search import best_play
-from reports.findings import Coverage, Discrepancy, Fault, Replay, Result, Verdict
+from reports.findings import Coverage, Discrepancy, FailureKind, Replay, Result, Verdict
 from reports.words import Message, message
 from yutnori.checking.denials import denial
 from yutnori.checking.inputs import Inputs
@@ -27,9 +27,9 @@ from yutnori.running.solvers import Command, Solver, Source
 
 COMPILER_LINES = 12
 SLOW_SECONDS = 1
-Answers = dict[Dice, int | Fault | None]
+Answers = dict[Dice, int | FailureKind | None]
 
-FAULTS: dict[How, Fault] = {
+FAULTS: dict[How, FailureKind] = {
     "cpu": "time-limit",
     "clock": "time-limit",
     "memory": "memory-limit",
@@ -178,9 +178,10 @@ def with_play(result: Result) -> Result:
     return replace(result, play=best_play(wrong.dice) if wrong else ())
 
 
-def coverage(log: Log, inputs: Inputs, examples_run: int) -> Coverage | None:
+def coverage(log: Log, inputs: Inputs, examples_run: int, traced: bool) -> Coverage | None:
     data = suite.load()
-    if not log.runs.keys() >= set(data.core):
+    ran_the_core = log.runs.keys() >= set(data.core)
+    if not (ran_the_core or traced):
         return None
     return Coverage(
         mistakes=data.harmful,
@@ -188,6 +189,7 @@ def coverage(log: Log, inputs: Inputs, examples_run: int) -> Coverage | None:
         examples_run=examples_run,
         wide=len(data.wide),
         wide_run=sum(dice in log.runs for dice in data.wide),
+        by_traces=not ran_the_core,
     )
 
 

@@ -1,1 +1,1 @@
-"""From a log of runs to what is wrong."""
+"""Evidence, then a search for mistakes, then a test of them, then a record of each fault."""

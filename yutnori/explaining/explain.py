@@ -1,29 +1,29 @@
-"""All that can be said of a solver that has failed. It hands the runs from step to step."""
+"""All that can be said of a solver that has failed: how it reads and ends, and then its rules."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from oracle import suite
 from oracle.dice import SAMPLES, Dice, simplicity, spell
-from oracle.mistakes import Mistake
+from oracle.mistakes import Fit
 from reports import names
-from reports.findings import Diagnosis, Explanation, Result, Trace
+from reports.findings import Explanation
 from reports.words import Message, message
 from yutnori.checking.budget import Phase
-from yutnori.checking.comparison import Checked
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.results import cause_of
-from yutnori.explaining import crashes, input_output, known
+from yutnori.explaining import crashes, input_output, reporting
+from yutnori.explaining.accounts import account_for
+from yutnori.explaining.evidence import Evidence, first_evidence, gather
+from yutnori.explaining.faults import Fault, faults_of
+from yutnori.explaining.locating import located
+from yutnori.explaining.screening import screened
 from yutnori.explaining.shrinking import shrink
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
-from yutnori.running.solvers import can_trace
-
-if TYPE_CHECKING:
-    from yutnori.explaining.watching import Watch
 
 LIFTED = 4  # Times the time limit, for a program that passes it.
 RERUNS = 3
@@ -31,63 +31,41 @@ CONSTANT = 12  # Equal answers after which a solver is taken to give no other.
 
 
 @dataclass(frozen=True)
-class Account:
-    cause: Message | None = None  # What to mend first, where that is not a rule.
+class Explained:
+    cause: Message | None = None  # What to fix first, where that is not a rule.
     notes: tuple[Message, ...] = ()
     explanation: Explanation | None = None
-    diagnosis: Diagnosis | None = None
-    trace: Trace | None = None
-    watch: "Watch | None" = None  # What the trace came from, for `fix`.
+    faults: Sequence[Fault] = ()
+    evidence: Evidence = field(default_factory=Evidence)
+    runs: Runs | None = None  # Those that the faults rest on, which may be of a copy.
     saw_the_dice: bool = True
 
 
-def watch_of(log: Log) -> "Watch | None":
-    """None for a solver with no source that can be traced."""
-    if not can_trace(log.solver):
-        return None
-    from yutnori.explaining.watching import Watch  # Numba is slow to import.
-
-    return Watch(log.solver, log.runs, log.ask, log.run_copy, log.budget)
-
-
-def explain(log: Log, inputs: Inputs, watch: "Watch | None" = None) -> Account:
+def explain(log: Log, inputs: Inputs, evidence: Evidence | None = None) -> Explained:
     solver, runs = log.solver, log.runs
-    if inputs.nothing_else:
-        cause = input_output.plain_cause(solver, runs) or crashes.from_traceback(solver, runs)
-        return Account(cause, saw_the_dice=not (cause and input_output.never_sees_the_dice(runs)))
     log.ask(SAMPLES, Phase.ESSENTIAL, until=lambda: runs.stopped or _too_slow(runs))
     with suppress(Cancelled, Unbuildable):
-        if found := input_output.own_way(solver, runs, log.run_copy):
-            copy, causes = found
-            account = _of_a_copy(log.of_copy(copy), "indulged", inputs)
-            return replace(account, cause=causes[0], notes=(*causes[1:], *account.notes))
+        if own_way := input_output.own_way(solver, runs, log.run_copy):
+            copy, (cause, *causes) = own_way
+            found = _of_a_copy(log.of_copy(copy), "indulged", inputs)
+            return replace(found, cause=cause, notes=(*causes, *found.notes))
         if _too_slow(runs):
-            account = _with_the_limit_lifted(log, inputs)
-            return replace(account, notes=(*_failed_sample(runs), *account.notes))
-    if input_output.never_sees_the_dice(runs) and (cause := input_output.plain_cause(solver, runs)):
-        return Account(cause, saw_the_dice=False)
-    account = _of_its_answers(log, inputs, watch)
+            found = _with_the_limit_lifted(log, inputs)
+            return replace(found, notes=(*_failed_sample(runs), *found.notes))
+    if input_output.never_sees_the_dice(runs) and (plain := input_output.plain_cause(solver, runs)):
+        return Explained(plain, saw_the_dice=False)
+    found = _of_its_answers(log, inputs, evidence)
     if runs.other_answers:
-        return account
-    cause = account.cause or input_output.plain_cause(solver, runs)
-    return replace(account, cause=cause, notes=(*_failed_sample(runs), *account.notes))
-
-
-def still_holds(result: Result, more: Checked) -> bool:
-    """Whether some more runs leave what was said of a solver true."""
-    if result.explanation and result.explanation.exact and result.play:
-        from yutnori.explaining.answers import misses
-
-        given = {dice: each for dice, each in more.answers.items() if isinstance(each, int)}
-        return not misses(tuple(part.made for part in result.explanation.parts), given)
-    return not (result.ok and more.result.discrepancies)
+        return found
+    first = found.cause or input_output.plain_cause(solver, runs)
+    return replace(found, cause=first, notes=(*_failed_sample(runs), *found.notes))
 
 
 def _too_slow(runs: Runs) -> bool:
     return any(run.failure and run.failure.how == "cpu" for run in runs.unanswered)
 
 
-def _with_the_limit_lifted(log: Log, inputs: Inputs) -> Account:
+def _with_the_limit_lifted(log: Log, inputs: Inputs) -> Explained:
     limits = replace(log.solver.limits, seconds=log.solver.limits.seconds * LIFTED)
     lifted = log.of_copy(replace(log.solver, limits=limits))
     for run in log.runs.values():
@@ -95,17 +73,17 @@ def _with_the_limit_lifted(log: Log, inputs: Inputs) -> Account:
             lifted.record(run)
     lifted.ask([run.dice for run in log.runs.unanswered][:1], Phase.ESSENTIAL)
     if _too_slow(lifted.runs):
-        return Account(notes=(message("lifted-too-slow", limit=limits.seconds),))
+        return Explained(notes=(message("lifted-too-slow", limit=limits.seconds),))
     return _of_a_copy(lifted, "lifted", inputs)
 
 
-def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Account:
-    """Whether its rules are right, once what the judge would refuse is out of the way."""
-    runs, watch = log.runs, watch_of(log)
-    if watch and not runs.failing:
-        watch.look_for_faults(thoroughly=False)
-    log.ask([*SAMPLES, *suite.load().core, *inputs.wide], until=lambda: runs.failing)
-    account = _of_its_answers(log, inputs, watch) if runs.failing else Account()
+def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Explained:
+    """Tell whether its rules are right, once what the judge would refuse is out of the way."""
+    runs, evidence = log.runs, first_evidence(log)
+    if not runs.failing:
+        evidence, _ = screened(log, evidence, (), Phase.ESSENTIAL)
+    log.ask([*SAMPLES, *inputs.core, *inputs.wide], until=lambda: runs.failing)
+    found = _of_its_answers(log, inputs, evidence) if runs.failing else Explained()
     said = []
     if runs.wrong and not runs.other_answers:
         run = min(runs.wrong, key=lambda run: simplicity(run.dice))
@@ -113,91 +91,68 @@ def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Account:
         said.append(message(f"{way}-wrong", dice=spell(run.dice), got=got, expected=right))
     elif runs and not runs.failing:
         said.append(message(f"{way}-agrees", count=len(runs)))
-    notes = *said, *filter(None, [account.cause]), *account.notes
-    return replace(account, cause=None, notes=notes, saw_the_dice=False)
+    notes = *said, *filter(None, [found.cause]), *found.notes
+    return replace(found, cause=None, notes=notes, saw_the_dice=False)
 
 
-def _of_its_answers(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
-    if not log.runs.wrong:
-        log.ask([*inputs.own, *inputs.core], Phase.GATHERING)
+def _of_its_answers(log: Log, inputs: Inputs, evidence: Evidence | None) -> Explained:
+    runs, found = log.runs, Explained()
+    log.ask(inputs.own if runs.wrong else [*inputs.own, *inputs.core], Phase.GATHERING)
     _run_again(log, slice(1))
-    log.ask(suite.load().core[:CONSTANT] if len(set(log.runs.answers.values())) == 1 else ())
-    constant = len(set(log.runs.answers.values())) == 1 and len(log.runs.wrong) > len(SAMPLES)
-    account = Account()
-    if constant:
-        account = Account(message("always-the-same", answer=str(log.runs.wrong[0].answer)))
-    elif log.runs.wrong and not log.runs.other_answers:
-        account = _of_its_rules(log, inputs, watch or watch_of(log))
+    log.ask(suite.load().core[:CONSTANT] if len(set(runs.answers.values())) == 1 else ())
+    if len(set(runs.answers.values())) == 1 and len(runs.wrong) > len(SAMPLES):
+        found = Explained(message("always-the-same", answer=str(runs.wrong[0].answer)))
+    elif runs.wrong and not runs.other_answers:
+        found = _of_its_rules(log, evidence or first_evidence(log))
     if not log.budget.spent():
         _run_again(log, slice(1, RERUNS))
 
-    exact = account.explanation and account.explanation.exact
-    unanswered = [
-        run for run in log.runs.failing if run.failure and run.failure.how != "unreadable"
-    ]
-    line = crashes.from_traceback(log.solver, log.runs)
-    if not line and (unanswered or not exact) and not (log.budget.spent() and log.runs.wrong):
-        suspects = [run.dice for run in (*unanswered, *log.runs.wrong)]
+    exact = bool(found.explanation and found.explanation.exact)
+    unanswered = [run for run in runs.failing if run.failure and run.failure.how != "unreadable"]
+    line = crashes.from_traceback(log.solver, runs)
+    if not line and (unanswered or not exact) and not (log.budget.spent() and runs.wrong):
+        suspects = [run.dice for run in (*unanswered, *runs.wrong)]
         line = crashes.from_sanitizer(log.solver, suspects, log.run_copy)
-    if log.runs.other_answers:
-        return Account(line, (message("flaky"),))
-    notes = *account.notes, *_other_failures(log, bool(exact))
-    if line and not (exact or account.cause):
-        return replace(account, cause=line, notes=notes)
-    return replace(account, notes=(*notes, *filter(None, [line])))
+    if runs.other_answers:
+        return Explained(line, (message("flaky"),))
+    notes = *found.notes, *_other_failures(log, exact)
+    if line and not (exact or found.cause):
+        return replace(found, cause=line, notes=notes)
+    return replace(found, notes=(*notes, *filter(None, [line])))
 
 
-def _of_its_rules(log: Log, inputs: Inputs, watch: "Watch | None") -> Account:
-    from yutnori.explaining import rules  # Numba is slow to import.
+def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
+    def tell(fit: Fit) -> None:
+        name, mistake = log.solver.name, names.mistake(fit[0])
+        log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
 
-    runs, found = log.runs, None
-    log.ask(inputs.own, Phase.GATHERING)
-    if watch:
-        watch.look_into([run.dice for run in runs.wrong])
-        fits = [] if watch.exact else rules.faulty_searches(runs, log.ask)
-        if not fits:
-            watch.fit()
-            fits = watch.fits if watch.exact else []
-        if fits and fits[0]:
-            _tell_of(fits[0][0], log)
-            found = rules.confirmed(fits, runs, log.ask, inputs.seed)
-    if not found:
-        if likely := known.narrowed(runs, log.ask):
-            _tell_of(likely.mistakes[0], log)
-        found = rules.from_answers(runs, log.ask, inputs.own, inputs.seed, log.budget)
-    told, trace = found.explanation, None
-    notes: list[Message] = []
-    if watch and not (told and told.exact):
-        if sure := watch.sure():
-            told = rules.inexact(sure, runs)
-        elif told and watch.contradicts(tuple(part.made for part in told.parts)):
-            told = None
-    if watch:
-        trace = watch.shown(tuple(part.made for part in told.parts) if told else ())
-        notes += filter(None, [watch.why_none])
-    if not (told or (trace and trace.departures)):
+    def failing(inputs: Sequence[Dice]) -> list[Dice]:
+        log.ask(inputs)
+        return [dice for dice in inputs if log.runs.fails(dice)]
 
-        def failing(inputs: Sequence[Dice]) -> list[Dice]:
-            log.ask(inputs)
-            return [dice for dice in inputs if runs.fails(dice)]
-
-        shrink(min((run.dice for run in runs.wrong), key=simplicity), failing)
-        facts = rules.what_is_known(runs.answers, [run.dice for run in runs.wrong])
-        notes += [message("unexplained"), *facts]
-    return Account(None, tuple(notes), told, found.diagnosis, trace, watch)
-
-
-def _tell_of(likely: Mistake, log: Log) -> None:
-    name, mistake = log.solver.name, names.mistake(likely)
-    log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
+    evidence, stop = (
+        replace(evidence, answers=log.runs.answers),
+        partial(log.budget.spent, Phase.ESSENTIAL),
+    )
+    evidence, fit, exact, _ = account = account_for(evidence, partial(gather, log), stop, tell)
+    faults = faults_of(fit, exact, evidence.traces)
+    if evidence.tracer:
+        faults = [located(each, fit, evidence.tracer) for each in faults]
+    why = evidence.why_no_trace
+    notes = [message("no-trace", why=message(f"no-trace-{why}"))] if why else []
+    if not faults:
+        shrink(evidence.misses(())[0], failing)
+        notes.append(message("unexplained"))
+    return Explained(
+        None, tuple(notes), reporting.explanation(faults, account), faults, evidence, log.runs
+    )
 
 
 def _run_again(log: Log, which: slice) -> None:
-    """The first failing inputs, in a used worker and in a fresh one. Limits are slow to pass."""
+    """Run some failing inputs in a used worker and in a fresh one. Limits are slow to pass."""
+    failures = {run.dice: run.failure for run in log.runs.failing}
     quick = [
-        run.dice
-        for run in log.runs.failing
-        if not (run.failure and (run.failure.passed_a_limit or run.failure.batch))
+        dice for dice, how in failures.items() if not (how and (how.passed_a_limit or how.batch))
     ]
     for dice in quick[which]:
         for fresh in False, True:
@@ -213,19 +168,15 @@ def _failed_sample(runs: Runs) -> Iterator[Message]:
 
 
 def _other_failures(log: Log, exact: bool) -> Iterator[Message]:
-    """What the verdict, which is the first failure's, leaves unsaid."""
-    unanswered = [(run.dice, run.failure) for run in log.runs.failing if run.failure]
-    if unanswered and not log.runs.failing[0].failure:
+    """Yield what the verdict, which is the first failure's, leaves unsaid."""
+    runs = log.runs
+    unanswered = [(run.dice, run.failure) for run in runs.failing if run.failure]
+    if unanswered and not runs.failing[0].failure:
         dice, cause = spell(unanswered[0][0]), cause_of(unanswered[0][1], log.solver.limits)
         yield message("also-unanswered", count=len(unanswered), dice=dice, cause=cause)
-    elif unanswered and log.runs.wrong:
-        yield message("also-wrong", count=len(log.runs.wrong))
-    if log.runs.stopped and log.runs.wrong:
-        yield message("stopped-early", count=len(log.runs))
-    elif (
-        log.runs.wrong
-        and not exact
-        and log.budget.spent(Phase.FITTING)
-        and not log.budget.interrupted()
-    ):
-        yield message("out-of-time", count=len(log.runs))
+    elif unanswered and runs.wrong:
+        yield message("also-wrong", count=len(runs.wrong))
+    if runs.stopped and runs.wrong:
+        yield message("stopped-early", count=len(runs))
+    elif runs.wrong and not exact and log.budget.left(Phase.GATHERING) < 0:
+        yield message("out-of-time", count=len(runs))

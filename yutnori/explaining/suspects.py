@@ -18,10 +18,10 @@ class Suspects:
     """Its methods give the likeliest first."""
 
     def __init__(
-        self, tracer: Tracer, ticking: list[int], telling: list[list[Fact]], entries: list[Fact]
+        self, tracer: Tracer, move_sites: list[int], telling: list[list[Fact]], entries: list[Fact]
     ) -> None:
         self.parsed, self.sites, self.entries = tracer.parsed, tracer.sites, entries
-        self.sums = [self.sites[site].node for site in ticking]
+        self.sums = [self.sites[site].node for site in move_sites]
         self.loop = shapes.choosing_loop(self.parsed, self.sums[0])
         self.departing, self.refusing = telling
 

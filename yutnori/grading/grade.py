@@ -108,7 +108,7 @@ class _Grader:
             if found := kept.load(path, self._toolchain(solver)):
                 return found
             self.checked.append(student)
-            budget = Budget(self.options.budget, self.pool.interrupted)
+            budget = Budget(self.options.budget, self.pool)
             with closing(Runner(solver, right=self.inputs.expected)) as runner:
                 examined = crosscheck.examine(
                     runner, self.inputs, self.pool, budget, SILENT, self._examine

@@ -12,8 +12,8 @@ from yutnori.languages.language import (
     Language,
     Lines,
     Syntax,
+    probe,
     referred_to,
-    watcher,
     without_c_comments,
 )
 
@@ -99,7 +99,8 @@ C = Language(
     sanitized_build=f"gcc {{source}} -o {{out}}/program -std=gnu11 {_SANITIZED}",
     syntax=Syntax(
         grammar="tree_sitter_c",
-        watching=lambda source: watcher("watch.h") + source,
+        with_probe=lambda source: probe("probe.h") + source,
+        see_entry="yutnori_entry",
         switches=_switches,
         # As C++, because C allows no computed value in a global table.
         switched_build=f"g++ -x c++ {{source}} -o {{out}}/program -std=gnu++17 -O1 {_JUDGE}"

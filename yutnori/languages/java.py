@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reports.words import Message, message
-from yutnori.languages.language import JVM, QUOTED_PATH, Language, Syntax, watcher
+from yutnori.languages.language import JVM, QUOTED_PATH, Language, Syntax, probe
 
 # Without -UsePerfData a killed JVM leaves a file in /tmp.
 RELEASED_RUN = "java -Xmx{memory}m -Xss512m -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData"
@@ -93,8 +93,8 @@ JAVA = Language(
     prints=r"\bout\.print|\b\w+\.write\s*\(",
     syntax=Syntax(
         grammar="tree_sitter_java",
-        watching=lambda source: source + watcher("Watch.java"),
-        see="YutnoriWatch.see",
+        with_probe=lambda source: source + probe("Probe.java"),
+        see="YutnoriProbe.see",
         length="{}.length",
         switches=_switches,
         switched_build=f"{_QUICK_JAVAC} -nowarn -Xmaxerrs 9999",

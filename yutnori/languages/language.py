@@ -37,8 +37,8 @@ def without_c_comments(source: str) -> Lines:
     return without(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|(//.*|/\*(?s:.*?)\*/)""", source)
 
 
-def watcher(name: str) -> str:
-    return Path(__file__).with_name("watchers").joinpath(name).read_text("utf-8")
+def probe(name: str) -> str:
+    return Path(__file__).with_name("probes").joinpath(name).read_text("utf-8")
 
 
 def referred_to(pattern: str, *endings: str) -> Callable[[Path, str], Iterator[Path]]:
@@ -56,8 +56,9 @@ class Syntax:
     """What is needed to trace a language and to edit it."""
 
     grammar: str  # The module of its tree-sitter grammar.
-    watching: Callable[[str], str]  # Adds the function that logs a value, which is called `see`.
+    with_probe: Callable[[str], str]  # Adds the function that logs a value, which is called `see`.
     see: str = "yutnori_see"
+    see_entry: str = ""  # Another for a table's entry, which must stay a reference.
     # Declares `yutnori_on[SIZE]` and fills it from YUTNORI_EDITS, so that one build holds many
     # edits. A language that needs no build has none.
     switches: Callable[[str, int], str] | None = None

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from reports.words import Message, message
-from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Syntax, watcher, without
+from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Syntax, probe, without
 
 _COMMENTS = r"""(""\"(?s:.*?)""\"|'''(?s:.*?)'''|#.*)|"[^"\n]*"|'[^'\n]*'"""
 _WHERE = (
@@ -96,12 +96,12 @@ def _only_function(source: str) -> str | None:
     return "solve" if "solve" in names else next(reversed(names), None)
 
 
-def _watching(source: str) -> str:
+def _with_probe(source: str) -> str:
     """After any import from `__future__`, which must come first."""
     start = max(
         (each.end() for each in re.finditer(r"(?m)^from __future__ .*\n", source)), default=0
     )
-    return source[:start] + watcher("watch.py.txt") + source[start:]
+    return source[:start] + probe("probe.py.txt") + source[start:]
 
 
 PYTHON = Language(
@@ -128,7 +128,7 @@ PYTHON = Language(
     trace_ends_innermost=True,
     syntax=Syntax(
         grammar="tree_sitter_python",
-        watching=_watching,
+        with_probe=_with_probe,
         guard="if {condition}: {action}",
         end="",
         both="and",

@@ -89,6 +89,7 @@ class _Proof:
             if resumed < len(wanted) and (failing := self._sweep(log, solver, records, slowest)):
                 _ensure_copies_do_not_differ(log, solver, failing)
                 log.record(failing)
+                log.budget.restart()
                 result = crosscheck.explained(log, inputs)
         except Problem as problem:
             result = replace(result, verdict=None, problem=problem.message, coverage=None)

@@ -81,9 +81,8 @@ def clues_from(explanation: Explanation | None, program: Parsed, places: Places)
         for a, b in moved:
             changes |= set(product(aliases[real(a)], aliases[real(b)]) if a != b else ())
     few = [square for each in found if len(each.squares) < 8 for square in each.squares]
-    faults = [each.fault for each in places.located]
-    few += [each.play[-1].to for each in faults if each.play and not each.mistake]
-    kinds = [*(each.kind for each in found), *(each.sort for each in faults)]
+    few += [each.seen.play[-1].to for each in places.located if each.seen and not each.mistake]
+    kinds = [*(each.kind for each in found), *(each.kind for each in places.located)]
     return Clues(
         frozenset(kinds + [""] * (not explanation or not explanation.exact)),
         frozenset((a, b) for a, b in changes if a != b),

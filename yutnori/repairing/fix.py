@@ -10,7 +10,7 @@ from reports.report import Findings
 from reports.words import Message, Problem, message
 from yutnori import crosscheck
 from yutnori.checking import naming
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import FixBudget
 from yutnori.checking.comparison import Checked, compare
 from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Options
@@ -45,7 +45,7 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
     inputs = chosen(options, warnings)
     solver = replace(solver, files=solver.files or sources.gather([Path(solver.path)]))
     with closing(Pool(options.jobs)) as pool:
-        repair = Repair(language, inputs, pool, Budget(options.budget, pool.interrupted), progress)
+        repair = Repair(language, inputs, pool, FixBudget(options.budget, pool), progress)
         (result,) = pool.each(lambda each: _fixed(each, repair, save), [solver])
     answers = {each.dice: each.fault or each.actual for each in result.discrepancies}
     findings = compare(

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from oracle import suite
 from oracle.compiled import answers
 from oracle.dice import Dice
-from oracle.mistakes import rules_for
+from oracle.mistakes import rules_for, without
 from reports.findings import Explanation
 from yutnori.checking.log import Runs
-from yutnori.explaining.fitting import without
 
 Goal = dict[Dice, int]  # In the order in which to try them.
 CHANGED, UNCHANGED = 6, 4  # The inputs in a goal whose answers must change, and must not.

@@ -1,4 +1,4 @@
-"""Which edits are worth a whole check: by a glimpse, then by answers, and then by a whole trace."""
+"""Which edits are worth a whole check: by a preview, then by answers, and then by a whole trace."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from yutnori.running.pool import Pool
 
 ROUNDS = 0, 100, 500, kinds.MOST  # Each has a build of its own; most patches are in the first.
 MOST_BUILDS = 12  # In a round, for edits that no switch can hold.
-SECOND_TRIES = 12  # In a round, for the likeliest edits that a glimpse put off.
+SECOND_TRIES = 12  # In a round, for the likeliest edits that a preview put off.
 LEAST_GAIN = 0.1
 
 

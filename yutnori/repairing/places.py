@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from tree_sitter import Node
 
-from yutnori.explaining.departures import Located
+from yutnori.explaining.faults import Fault
 from yutnori.languages import syntax as s
 from yutnori.tracing.lines import Fact
 from yutnori.tracing.reading import Style, are_gains
@@ -23,7 +23,7 @@ Board = dict[tuple[int, ...], int]
 
 @dataclass(frozen=True)
 class Places:
-    located: Sequence[Located] = ()
+    located: Sequence[Fault] = ()
     tracer: Tracer | None = None
 
     @property
@@ -46,7 +46,7 @@ class Places:
         costs = (
             PER_RANK * rank + PER_LINE * abs(line - suspect)
             for each in self.located
-            if kinds is None or each.fault.sort in kinds
+            if kinds is None or each.kind in kinds
             for rank, suspect in enumerate(each.lines)
         )
         return min([FAR, *costs])

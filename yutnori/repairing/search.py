@@ -14,12 +14,14 @@ from oracle.dice import SAMPLES, Dice
 from reports.findings import Lead, Result
 from reports.words import Problem, message
 from yutnori import crosscheck
-from yutnori.checking.budget import Budget, Phase
+from yutnori.checking.budget import Budget, FixBudget, Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.progress import Progress, Stage
-from yutnori.explaining.explain import explain, watch_of
+from yutnori.explaining.evidence import first_evidence
+from yutnori.explaining.explain import explain
 from yutnori.explaining.input_output import LIKELY
+from yutnori.explaining.measures import Departures
 from yutnori.languages.language import Language
 from yutnori.languages.syntax import Parsed
 from yutnori.repairing import goals, judging, kinds, patches
@@ -53,7 +55,7 @@ class Repair:
     """Texts are UTF-8 bytes here."""
 
     def __init__(
-        self, language: Language, inputs: Inputs, pool: Pool, budget: Budget, progress: Progress
+        self, language: Language, inputs: Inputs, pool: Pool, budget: FixBudget, progress: Progress
     ) -> None:
         self.language, self.inputs, self.pool = language, inputs, pool
         self.budget, self.progress = budget, progress
@@ -69,25 +71,30 @@ class Repair:
 
         def examine(log: Log, inputs: Inputs) -> Result:
             nonlocal found
-            watch, failed = None, self._failed[:4]
+            evidence, failed = None, self._failed[:4]
             log.ask(failed, Phase.ESSENTIAL)
             if failed and not log.runs.failing:
-                watch = watch_of(log)
-                if is_unsound(log, watch, self._original, failed):
+                evidence = first_evidence(log)
+                if is_unsound(log, evidence.tracer, self._original, failed):
                     return found.result
-            result, watch = crosscheck.find(log, inputs, watch)
-            if sound := bool(failed) and result.ok and not (watch and watch.departs):
+            result, evidence = crosscheck.find(log, inputs, evidence)
+            departs = evidence and Departures(evidence).loss_of(())
+            if sound := bool(failed) and result.ok and not departs:
                 log.ask(fresh_inputs(log.runs), until=lambda: log.runs.failing)
             found = found._replace(runs=log.runs, sound=sound and len(log.runs) > len(failed))
             if not log.runs.failing:
                 return replace(result, runs=len(log.runs))
-            account = explain(log, inputs, watch)
-            if (watch := account.watch) and watch.tracer and not watch.tracer.solver.own_way:
-                places = Places(watch.located, watch.tracer)
+            told = explain(log, inputs, evidence)
+            if (
+                told.evidence.traces
+                and (tracer := told.evidence.tracer)
+                and not tracer.solver.own_way
+            ):
+                places = Places([each for each in told.faults if each.seen], tracer)
                 found = Version(
-                    replace(solver, limits=watch.tracer.solver.limits), result, watch.runs, places
+                    replace(solver, limits=tracer.solver.limits), result, told.runs, places
                 )
-            return crosscheck.with_account(log, account)
+            return crosscheck.with_explanation(log, told)
 
         with closing(Runner(solver, right=self.inputs.expected)) as runner:
             result, _ = crosscheck.examine(

@@ -16,14 +16,14 @@ from yutnori.running.workspace import Workspace
 
 ATTEMPTS = 7
 OFFSET = 1_000_000  # A switch at 0 is off, so a number is stored with this added.
-Site = tuple[int, int, Form]
-Sites = dict[Site, list[str]]
+Switch = tuple[int, int, Form]
+Switches = dict[Switch, list[str]]
 
 
 class Switched(NamedTuple):
     build: Build
-    sites: Sites
-    unbuildable: set[tuple[Site, str]]  # Changes that the compiler refuses.
+    sites: Switches
+    unbuildable: set[tuple[Switch, str]]  # Changes that the compiler refuses.
 
     def setting(self, changes: Iterable[Change]) -> str | None:
         """None where this build does not hold the changes."""
@@ -62,21 +62,21 @@ def _switch(place: int, form: Form, codes: list[str], plain: str, inner: str) ->
     return f"{tag}*/{{ if ({on} == 0) {{ {inner}\n}} else{others}{tag}*/{{ {plain}\n}} }}\n"
 
 
-def _text(data: bytes, sites: Sites, watching: Sequence[Wrap]) -> str:
+def _text(data: bytes, sites: Switches, logging: Sequence[Wrap]) -> str:
     switches = [
         Wrap(start, end, partial(_switch, place, form, codes, data[start:end].decode()))
         for place, ((start, end, form), codes) in enumerate(sites.items())
     ]
     # A constexpr table could hold no switch.
     return re.sub(
-        r"\bconstexpr\b(?=[^;(]*=?\s*\{)", "const", rewritten(data, [*watching, *switches])
+        r"\bconstexpr\b(?=[^;(]*=?\s*\{)", "const", rewritten(data, [*logging, *switches])
     )
 
 
 def build(
     solver: Source,
     changes: Iterable[Change],
-    watching: Sequence[Wrap],
+    logging: Sequence[Wrap],
     workspace: Workspace,
     stop: Stop,
 ) -> Switched | None:
@@ -84,15 +84,15 @@ def build(
     syntax, data = solver.language.syntax, solver.files[solver.path]
     if not (syntax and syntax.switches):
         return None
-    sites: Sites = {}
+    sites: Switches = {}
     for change in changes:
         if change.form != "text" and change.code not in sites.setdefault(change.site, []):
             sites[change.site] += [change.code] * (change.form != "number")
-    unbuildable: set[tuple[Site, str]] = set()
+    unbuildable: set[tuple[Switch, str]] = set()
     suspects = ["statement", "expression", "insertion"]
     for _ in range(ATTEMPTS):
-        text = _text(data, sites, watching)
-        watched = syntax.watching(text) if watching else text
+        text = _text(data, sites, logging)
+        watched = syntax.with_probe(text) if logging else text
         whole = with_text(solver, syntax.switches(watched, len(sites) + 1).encode())
         try:
             made = building.compiled(whole, syntax.switched_build, workspace, stop)

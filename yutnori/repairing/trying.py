@@ -9,22 +9,22 @@ from oracle.dice import Dice
 from yutnori.languages.syntax import Parsed, Wrap, rewritten
 from yutnori.repairing import switching
 from yutnori.repairing.edits import Edit, applied
-from yutnori.repairing.glimpses import Glimpse, glimpses, is_promising
 from yutnori.repairing.places import Places
+from yutnori.repairing.previews import Preview, is_promising, previews
 from yutnori.running.building import Unbuildable
+from yutnori.running.instrumented import Instrumented, logged
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.process import Stop
 from yutnori.running.runner import Runner
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Editable, Source, with_text
-from yutnori.running.watched import Watched, logged
 from yutnori.running.workspace import Workspace
 from yutnori.tracing import orders
-from yutnori.tracing.sites import watching
+from yutnori.tracing.sites import instrumenting
 
 SLOWER = 4  # A candidate is cut off at so many times the original's slowest run.
 SPARE, SPARE_IN_A_JVM = 0.1, 0.8  # And these seconds, for starting up and for the switches.
-UNWATCHED = orders.order({}, 0, False)
+SILENT = orders.order({}, 0, False)
 
 Answer = Callable[[Dice], int | None]
 
@@ -51,12 +51,12 @@ class Bench:
         limits = replace(solver.limits, seconds=SLOWER * seconds + spare)
         self.solver, self.program = replace(solver, limits=limits), program
         self.stop, self.workspace = stop, Workspace()
-        self._glimpses: list[Glimpse] = []
-        self.watching: list[Wrap] = []
+        self._previews: list[Preview] = []
+        self.logging: list[Wrap] = []
         if tracer := places.tracer:
-            self._glimpses = glimpses(tracer.reading, [each.fault for each in places.located])
-            self.watching += watching(program, tracer.sites, tracer.reading.needed)
-        self._idle: list[Watched | WarmJvm] = []
+            self._previews = previews(tracer.reading, places.located)
+            self.logging += instrumenting(program, tracer.sites, tracer.reading.needed)
+        self._idle: list[Instrumented | WarmJvm] = []
         self._switched: switching.Switched | None = None
 
     def prepare(self, edits: Sequence[Edit]) -> None:
@@ -64,10 +64,10 @@ class Bench:
         if isinstance(solver := self.solver, Source):
             changes = (change for each in edits for change in each.changes)
             self._switched = switching.build(
-                solver, changes, self.watching, self.workspace, self.stop
+                solver, changes, self.logging, self.workspace, self.stop
             )
         unedited = partial(self._log, Edit(0, ()))
-        self._glimpses = [each for each in self._glimpses if each.shows_its_fault(unedited)]
+        self._previews = [each for each in self._previews if each.shows_its_fault(unedited)]
 
     def needs_a_build(self, edit: Edit) -> bool:
         return bool(self.program.syntax.switches) and self._setting(edit) is None
@@ -77,18 +77,18 @@ class Bench:
         return any((change.site, change.code) in refused for change in edit.changes)
 
     def is_promising(self, edit: Edit) -> bool:
-        return self.needs_a_build(edit) or is_promising(self._glimpses, partial(self._log, edit))
+        return self.needs_a_build(edit) or is_promising(self._previews, partial(self._log, edit))
 
     def gain(self, edit: Edit) -> float:
-        looks = self._glimpses[: not self.needs_a_build(edit)]
+        looks = self._previews[: not self.needs_a_build(edit)]
         return looks[0].gain(partial(self._log, edit)) if looks else 0
 
     def _log(self, edit: Edit, dice: Dice, order: bytes) -> bytes:
         if (setting := self._setting(edit)) is not None:
             return self._run(setting, order, dice).log
         changes = (Wrap(*each[:2], partial("{}".format, each.text)) for each in edit.changes)
-        text = self.program.syntax.watching(
-            rewritten(self.program.data, [*self.watching, *changes])
+        text = self.program.syntax.with_probe(
+            rewritten(self.program.data, [*self.logging, *changes])
         )
         with built_afresh(
             replace(with_text(self.solver, text.encode()), order=order), self.stop
@@ -98,7 +98,7 @@ class Bench:
     @contextmanager
     def edited(self, edit: Edit) -> Iterator[Answer]:
         if (setting := self._setting(edit)) is not None:
-            yield lambda dice: self._run(setting, UNWATCHED, dice).answer
+            yield lambda dice: self._run(setting, SILENT, dice).answer
             return
         edited = with_text(self.solver, applied(self.program.data, edit.changes))
         with built_afresh(edited, self.stop) as run:
@@ -114,7 +114,9 @@ class Bench:
         try:
             worker = self._idle.pop()
         except IndexError:
-            worker = WarmJvm(*usual, Sharing(lambda _: 0)) if can_share(solver) else Watched(*usual)
+            worker = (
+                WarmJvm(*usual, Sharing(lambda _: 0)) if can_share(solver) else Instrumented(*usual)
+            )
         worker.env["YUTNORI_EDITS"] = setting
         try:
             if isinstance(worker, WarmJvm):

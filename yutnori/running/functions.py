@@ -36,6 +36,7 @@ class Resident(Program):
         except BaseException:
             self.close()  # Its unread replies would be taken for the next inputs'.
             raise
+        self.waited += output.waited
         if output.status is not None or output.breach:
             self.close()
         return output

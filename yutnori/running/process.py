@@ -39,6 +39,7 @@ class Output:
     seconds: float = 0.0  # CPU time.
     breach: Breach | None = None
     unread: bool = False  # It ended without touching its input.
+    waited: float = 0.0  # The seconds in which it wanted no core.
 
 
 @dataclass
@@ -92,7 +93,7 @@ class Process:
         With `clip`, output has no limit, and only so many bytes at each end are kept.
         """
         out, err, use = bytearray(), bytearray(), _Use(cpu_before=None if lines else 0.0)
-        heard, status = 0, None
+        heard, status, waited = 0, None, 0.0
         breach: Breach | None = None
         self._child.send(data, last=not lines)
         while status is None and not breach:
@@ -100,7 +101,7 @@ class Process:
             if lines and new_lines:
                 heard, use = heard + new_lines, _Use(cpu_before=None)
                 if heard >= lines:
-                    return Output(bytes(out), bytes(err))
+                    return Output(bytes(out), bytes(err), waited=waited)
                 if lines - heard > 64:
                     time.sleep(0.01)  # Waking for every line would take CPU from the solver.
             if ended := self._child.ended():
@@ -115,10 +116,11 @@ class Process:
                     breach = "tasks"
                     break
                 use.add(elapsed, *self._look())
+                waited += min(elapsed, use.idle, 2 * LOOK_EVERY)
             breach = use.breach(limits, written=0 if lines or clip else len(out))
         unread = self._child.left_unread(data)
         self.end()
-        return Output(bytes(out), bytes(err[-KEPT:]), status, use.cpu, breach, unread)
+        return Output(bytes(out), bytes(err[-KEPT:]), status, use.cpu, breach, unread, waited)
 
     def _receive(self, out: bytearray, err: bytearray, clip: int) -> int:
         """Wait a moment for output, and count the lines that came."""

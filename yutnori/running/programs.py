@@ -26,6 +26,7 @@ class Program:
 
     def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
         self.solver, self.build, self.limits = solver, build, solver.limits
+        self.waited = 0.0  # The seconds that its processes slept, until a run is charged with them.
         self.folder = workspace.new_folder()
         # A function's copy runs in a copy of its working directory.
         writable = workspace.root if isinstance(solver, Function) else self.folder
@@ -52,7 +53,9 @@ class Program:
         self, data: bytes, stop: Stop, cwd: Path, *, merge: bool = False, clip: int = 0
     ) -> Output:
         usual = self.build.argv, cwd, self.env, data, self.limits, stop
-        return process.run(*usual, merge=merge, clip=clip, sandbox=self.sandbox)
+        output = process.run(*usual, merge=merge, clip=clip, sandbox=self.sandbox)
+        self.waited += output.waited
+        return output
 
     def read(self, dice: Dice, output: Output) -> Run:
         number = int(text) if NUMBER.fullmatch(text := output.stdout.strip()) else None

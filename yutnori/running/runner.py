@@ -10,6 +10,7 @@ from reports.words import Problem, os_errors_as
 from yutnori.running import building
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.functions import FunctionCaller, NoSuchFunction
+from yutnori.running.instrumented import Instrumented
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled, Stop
@@ -22,7 +23,6 @@ from yutnori.running.programs import (
 )
 from yutnori.running.runs import Failure, Run
 from yutnori.running.solvers import Function, Solver, Source
-from yutnori.running.watched import Watched
 from yutnori.running.workspace import Workspace
 
 MOST_FAILURES = 3
@@ -70,7 +70,7 @@ class Runner:
     def new_worker(self) -> Program:
         solver, usual = self.solver, (self.solver, self.build, self.workspace)
         if solver.order:
-            return Watched(*usual)
+            return Instrumented(*usual)
         if isinstance(solver, Function):
             return FunctionCaller(*usual)
         if solver.own_way:
@@ -133,7 +133,9 @@ class Runner:
             except IndexError:
                 worker = self.new_worker()
             try:
-                yield from worker.run(inputs, stop)
+                for run in worker.run(inputs, stop):
+                    run.waited, worker.waited = worker.waited, 0.0
+                    yield run
             finally:
                 if fresh:
                     worker.close()

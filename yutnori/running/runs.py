@@ -40,9 +40,10 @@ class Run:
     seconds: float
     failure: Failure | None = None
     unread: bool = False
+    waited: float = 0.0  # The seconds in which it slept.
     warm: bool = False  # A shared JVM made it.
     printed: str = ""  # Kept only for a copy whose output is no plain answer.
-    log: bytes = b""  # What a watched copy logged.
+    log: bytes = b""  # What an instrumented copy logged.
 
     @property
     def passed_a_limit(self) -> bool:

@@ -31,7 +31,7 @@ class _Named:
     # For the changed copies that an explanation runs.
     own_way: OwnWay | None = None
     sanitized: bool = False
-    order: bytes = b""  # What a watched copy is to log.
+    order: bytes = b""  # What an instrumented copy is to log.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from oracle.compiled import Ints
 from yutnori.languages import syntax as s
 from yutnori.tracing.sites import Role
 from yutnori.tracing.tracer import Tracer
-from yutnori.tracing.traces import Trace
+from yutnori.tracing.traces import TracedPlays
 
 GAPS = 100  # On each side of a contrast.
 NEARLY = 0.95
@@ -40,17 +40,19 @@ def _some(gaps: Ints) -> list[int]:
     return [int(gap) for gap in early[:: len(early) // GAPS + 1]]
 
 
-def _shapes(trace: Trace) -> Ints:
+def _shapes(trace: TracedPlays) -> Ints:
     """By gap: how deep the moves around it are. Gaps of one shape differ only by the board."""
-    depth = trace.ticks >> 16 if trace.layered else np.log2(trace.ticks.clip(1)).astype(int) // 6
+    depth = trace.moves >> 16 if trace.layered else np.log2(trace.moves.clip(1)).astype(int) // 6
     return np.asarray(np.append(0, depth) * 16 + np.append(depth, 0))
 
 
-def _facts(tracer: Tracer, trace: Trace, gaps: Collection[int]) -> dict[int, dict[Fact, None]]:
+def _facts(
+    tracer: Tracer, trace: TracedPlays, gaps: Collection[int]
+) -> dict[int, dict[Fact, None]]:
     """By gap, in the order in which they came. The last is the move itself."""
-    events, sites = tracer.closely(trace, gaps), tracer.sites
-    is_tick = events.at(trace.ticking)
-    gap_of: Ints = np.cumsum(is_tick) - is_tick
+    events, sites = tracer.around(trace, gaps), tracer.sites
+    is_move = events.at(trace.move_sites)
+    gap_of: Ints = np.cumsum(is_move) - is_move
     wanted = np.isin(gap_of, list(gaps))
     at_node = {site.node: i for i, site in enumerate(sites) if site.role is Role.INDEX}
     indexes = [
@@ -68,13 +70,13 @@ def _facts(tracer: Tracer, trace: Trace, gaps: Collection[int]) -> dict[int, dic
     return found
 
 
-class Closely(NamedTuple):
+class Compared(NamedTuple):
     telling: list[list[tuple[Fact, float]]]  # For each contrast, the best first, from 1 down to 0.
     moves: list[int | None]  # For each, the line of its first move.
     entries: list[Fact]  # All that were read from tables.
 
 
-def compared(tracer: Tracer, trace: Trace, contrasts: Sequence[Contrast]) -> Closely:
+def compared(tracer: Tracer, trace: TracedPlays, contrasts: Sequence[Contrast]) -> Compared:
     shapes, chosen = _shapes(trace), []
     for contrast in contrasts:
         these, others = _some(contrast.these), np.setdiff1d(contrast.others, contrast.these)
@@ -82,7 +84,7 @@ def compared(tracer: Tracer, trace: Trace, contrasts: Sequence[Contrast]) -> Clo
         chosen.append((these, _some(alike), _some(others)) if these else ([], [], []))
     gaps = {gap for each in chosen for some in each for gap in some}
     facts = _facts(tracer, trace, gaps) if gaps else defaultdict(dict)
-    found = Closely(
+    found = Compared(
         [], [], list({fact: 0 for each in facts.values() for fact in each if fact.indexes})
     )
     for these, *backgrounds in chosen:

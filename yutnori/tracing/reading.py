@@ -73,9 +73,20 @@ class Reading:
         sums = [site for each in self.sums for site in (each - 1, each)]
         if self.style is Style.RETURNED:
             return sums + self.having(Role.CALL, Role.RETURN)
-        if self.style is Style.CARRIED:
-            return sums + self.ranked
-        return sums + self.ranked + (self.undoing or self.dice)
+        return sums + self.ranked + (self.dice if self.needs_turns else self.undoing)
+
+    @property
+    def needs_turns(self) -> bool:
+        return self.style not in (Style.CARRIED, Style.RETURNED) and not self.undoing
+
+    def best_sites(self, events: Events, answer: int) -> tuple[int, ...]:
+        """The sites at which plays are compared with the best so far, which itself only grows."""
+        values = {site: events.value[events.site == site] for site in self.ranked}
+        return tuple(
+            site
+            for site, seen in values.items()
+            if seen.max(initial=0) == answer and (np.diff(seen) < 0).any()
+        )
 
     @property
     def undoing(self) -> list[int]:

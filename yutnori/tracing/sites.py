@@ -61,9 +61,18 @@ def _is_read(node: Node) -> bool:
     return not (outer.type in s.ASSIGNMENT | s.PLACE | s.CALL and parts(outer)[0] == node)
 
 
+def _goes_to_a_macro(node: Node, parsed: Parsed) -> bool:
+    """A macro may store into its argument."""
+    call = node.parent.parent if node.parent and node.parent.type == "argument_list" else None
+    macros = (text(part(each, "name")) for each in parsed.every({"preproc_function_def"}))
+    return call is not None and text(part(call, "function")) in macros
+
+
 def _sites_at(node: Node, parsed: Parsed) -> Iterator[tuple[Role, Node]]:
     sides = list(operands(node))
     operator = text(sides[0][1] if sides else part(node, "operator"))
+    if node.type == "augmented_assignment" and any(s.inside(parts(node)[0], s.CALL)):
+        return  # Python's sum is logged by reading its target again.
     if operator in ("+", "+=") and (right := part(node, "right")) and _varies(node):
         if right.type not in _NOT_A_VALUE and "string" not in right.type:
             yield from ((Role.OPERAND, right), (Role.SUM, node))
@@ -76,7 +85,7 @@ def _sites_at(node: Node, parsed: Parsed) -> Iterator[tuple[Role, Node]]:
     elif node.type in s.INDEXED:
         if _varies(index := s.index_of(node)):
             yield Role.INDEX, index
-        if _is_read(node):
+        if _is_read(node) and not _goes_to_a_macro(node, parsed):
             yield Role.ENTRY, node
     elif node.type in s.CALL and (listed := part(node, "arguments")):
         values = [each for each in parts(listed) if each.type not in _NOT_A_VALUE]
@@ -120,7 +129,8 @@ def sites_of(parsed: Parsed) -> list[Site]:
 
 
 def _wrapping(number: int, site: Site, parsed: Parsed) -> tuple[str, str]:
-    see, node = f"{parsed.syntax.see}({number}, ", site.node
+    function = site.role is Role.ENTRY and parsed.syntax.see_entry
+    see, node = f"{function or parsed.syntax.see}({number}, ", site.node
     if site.role is Role.EACH:
         return f"yutnori_each({number}, ", ")"
     if node.type == "augmented_assignment":  # In Python it is a statement.
@@ -130,7 +140,7 @@ def _wrapping(number: int, site: Site, parsed: Parsed) -> tuple[str, str]:
     return f"{see}(", "))"
 
 
-def watching(parsed: Parsed, sites: list[Site], wanted: Iterable[int]) -> Iterator[Wrap]:
+def instrumenting(parsed: Parsed, sites: list[Site], wanted: Iterable[int]) -> Iterator[Wrap]:
     """What makes these sites log their values."""
     for number in sorted(wanted):
         node, (before, after) = sites[number].node, _wrapping(number, sites[number], parsed)

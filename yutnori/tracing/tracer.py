@@ -1,6 +1,7 @@
-"""Runs watched copies of a solver. Whatever goes wrong here only means that there is no trace."""
+"""Runs instrumented copies of a solver. Whatever goes wrong here only means no trace."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -19,14 +20,15 @@ from yutnori.running.process import Cancelled
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Function, Solver, Source
 from yutnori.tracing import orders
-from yutnori.tracing.orders import LONG, MOST_SITES, ON, SHORT, TICKS, WINDOWED, Events
+from yutnori.tracing.orders import LONG, MOST_SITES, MOVES, ON, SHORT, WINDOWED, Events
 from yutnori.tracing.reading import HIGH, Reading, Style, surveyed, totals, unsurveyed
-from yutnori.tracing.sites import Role, sites_of, watching
-from yutnori.tracing.traces import Trace, judges_of, trace_of
+from yutnori.tracing.sites import Role, instrumenting, sites_of
+from yutnori.tracing.styles import trace_of
+from yutnori.tracing.traces import TracedPlays
 
 SURVEYS = 3  # A program may do much else before it adds up a score.
 SURVEYED = SAMPLES[0]
-SLOWER, LARGER = 4, 100  # What a watched copy gets: times the time limit, and more megabytes.
+SLOWER, LARGER = 4, 100  # What an instrumented copy gets: times the time limit, and more megabytes.
 
 Why = Literal["unbuilt", "no-total", "differs", "unread", "too-large"]
 
@@ -37,7 +39,7 @@ class NoTrace(Exception):
 
 
 class Tracer:
-    """Its methods raise NoTrace."""
+    """Making one raises NoTrace, and so do `values` and `around`."""
 
     def __init__(self, solver: Solver, run_copy: RunCopy) -> None:
         assert isinstance(solver, Source | Function)
@@ -57,18 +59,16 @@ class Tracer:
             raise NoTrace("no-total")
         self.reading = self._surveyed()
 
-    def traces(self, answers: Mapping[Dice, int]) -> list[Trace]:
+    def traces(self, answers: Mapping[Dice, int]) -> dict[Dice, TracedPlays | Why]:
         """The copy must give these answers of the original, and so must a trace's best play."""
-        found = []
-        for run in self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG):
-            if run.answer != answers[run.dice]:
-                raise NoTrace("differs")
-            events = Events.read(run.log)
-            judges = judges_of(self.reading, events, answers[run.dice])
-            trace = trace_of(self.reading, events, run.dice, judges)
-            if not trace or trace.best != run.answer:
-                raise NoTrace("unread" if trace else "no-total")
-            found.append(trace)
+        found: dict[Dice, TracedPlays | Why] = dict.fromkeys(answers, "differs")
+        with suppress(NoTrace):
+            for run in self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG):
+                if run.answer == (answer := answers[run.dice]):
+                    events = Events.read(run.log)
+                    sites = self.reading.best_sites(events, answer)
+                    trace = trace_of(self.reading, events, run.dice, sites)
+                    found[run.dice] = trace if trace and trace.best == max(answer, 0) else "unread"
         return found
 
     def values(self, sites: Sequence[int], inputs: Sequence[Dice]) -> list[set[int]]:
@@ -82,12 +82,12 @@ class Tracer:
                         each.update(np.unique(events.value[events.site == site]).tolist())
         return seen
 
-    def closely(self, trace: Trace, ticks: Collection[int]) -> Events:
+    def around(self, trace: TracedPlays, moves: Collection[int]) -> Events:
         """Every site's values, between each of these moves and the one before it."""
         states = dict.fromkeys(range(len(self.sites)), WINDOWED) | dict.fromkeys(
-            trace.ticking, TICKS
+            trace.move_sites, MOVES
         )
-        runs = self._run(states, [trace.dice], LONG, ticks=[*ticks, max(ticks) + 1])
+        runs = self._run(states, [trace.dice], LONG, moves=[*moves, max(moves) + 1])
         return Events.read(runs[0].log if runs else b"")
 
     def _run(
@@ -95,20 +95,20 @@ class Tracer:
         states: Mapping[int, int],
         inputs: Sequence[Dice],
         size: int,
-        ticks: Sequence[int] = (),
+        moves: Sequence[int] = (),
     ) -> list[Run]:
         solver, limits = self.solver, self.solver.limits
         # One build serves every order. Python needs none, and is far quicker with fewer sites.
         wanted = range(len(self.sites)) if self.parsed.syntax.end else states
-        text = rewritten(self.parsed.data, watching(self.parsed, self.sites, wanted))
+        text = rewritten(self.parsed.data, instrumenting(self.parsed, self.sites, wanted))
         copy = replace(
             solver,
             altered=True,
-            files=self._files | {solver.path: self.parsed.syntax.watching(text).encode()},
+            files=self._files | {solver.path: self.parsed.syntax.with_probe(text).encode()},
             limits=replace(
                 limits, seconds=limits.seconds * SLOWER, megabytes=limits.megabytes + LARGER
             ),
-            order=orders.order(states, size, size == SHORT or bool(ticks), ticks),
+            order=orders.order(states, size, size == SHORT or bool(moves), moves),
         )
         try:
             return self._run_copy(copy, inputs)
@@ -148,7 +148,7 @@ def _styled(reading: Reading, events: Events, sums: list[int]) -> Reading:
         styles = [Style.CARRIED, Style.STACKED] if reading.dice else [Style.CARRIED]
 
     def legal_less_illegal(style: Style) -> int:
-        trace = trace_of(replace(reading, style=style), events, SURVEYED, judges=[])
+        trace = trace_of(replace(reading, style=style), events, SURVEYED, ())
         return len(trace.tried) - 2 * len(trace.departures(RULES)[0]) if trace else 0
 
     return replace(reading, style=max(styles, key=legal_less_illegal))

@@ -1,12 +1,12 @@
 """The search alone, on answers that the rules themselves give."""
 
 import pytest
+from yutnori.explaining.answers import Answers
 
 from oracle import suite
 from oracle.compiled import answers
 from oracle.table import right_answer
 from tests.helpers import rules_named
-from yutnori.explaining.answers import Answers
 from yutnori.explaining.fitting import Mistake, search
 
 

@@ -48,7 +48,7 @@ def test_only_promising_edits_get_a_whole_run_at_first():
     assert (first_worth_a_check(bench), bench.run, bench.builds) == (70, [30, 70], 1)
 
 
-def test_likely_edit_that_a_glimpse_put_off_is_tried_before_the_next_build():
+def test_likely_edit_that_a_preview_put_off_is_tried_before_the_next_build():
     bench = Bench(right={3, 120}, promising={120})
     assert (first_worth_a_check(bench), bench.builds) == (3, 1)
 

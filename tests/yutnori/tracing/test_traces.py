@@ -6,12 +6,13 @@ from threading import Event
 import numpy as np
 import pytest
 
-from oracle import plays, situations, suite
+from oracle import plays, suite
 from oracle.compiled import answers
 from oracle.rules import RULES
 from oracle.search import best_score
 from tests.helpers import needs, rules_named, slipped, write
 from tests.students.styles import BOARD, STYLES
+from tools import situations
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget
 from yutnori.checking.log import Log

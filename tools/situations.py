@@ -1,4 +1,4 @@
-"""The inputs to trace, chosen from the suite: `python -m oracle.situations`.
+"""The inputs to trace, chosen from the suite: `python -m tools.situations`.
 
 A situation is a move from one square with one die while a piece stands on another, with each
 lane's copy of a shared square taken apart. An input *shows* it if wrongly refusing that move, or

@@ -27,7 +27,7 @@ def logged(folder: Path, order: bytes, start: Callable[[], Run]) -> Run:
     return run
 
 
-class Watched(OwnWayProgram):
+class Instrumented(OwnWayProgram):
     """A process for each input."""
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:

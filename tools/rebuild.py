@@ -1,4 +1,4 @@
-"""Rebuild suite.json from the mistakes: `python -m oracle.rebuild`.
+"""Rebuild suite.json from the mistakes: `python -m tools.rebuild`.
 
 Nothing here is random and all weights are integers, so the bytes are the same each time.
 """
@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from oracle import atoms
 from oracle.arrays import Indexes, Table
 from oracle.dice import INPUTS, SAMPLES, dice_at, index_of
 from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import Rules
 from oracle.suite import DATA
 from oracle.table import all_answers, right_answers
+from tools import atoms
 
 SIZE = 360
 CANDIDATES = 400  # How many of its wrong inputs a mistake offers to the pool.

@@ -1,6 +1,6 @@
 
 /** Logs values for a trace. tracing/orders.py describes the two files. */
-class YutnoriWatch {
+class YutnoriProbe {
     static byte[] order;
     static java.nio.ByteBuffer log;
     static int clock = 4098;

@@ -1,0 +1,1 @@
+"""Rebuilds the data that is committed in oracle/. It is no part of the package."""

@@ -1,0 +1,125 @@
+"""Which mistakes a wrong solver makes. Search the evidence, and try to show the result false."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from oracle import suite
+from oracle.dice import Dice
+from oracle.mistakes import STYLE, Fit, rules_for, without
+from yutnori.checking.budget import Phase
+from yutnori.explaining.evidence import Evidence, Gather, traced_until
+from yutnori.explaining.fitting import search
+from yutnori.explaining.measures import Departures, WrongAnswers
+from yutnori.explaining.trials import apart, neighbours, pool_for, witnesses
+
+EVENTS = 9_000_000  # Tracing stops after so many.
+STRONGEST = 16  # The first inputs of the core, which expose the faults that are seen most.
+FEW, NEARBY = 8, 120  # With so few wrong answers, more are sought among so many inputs near them.
+ROUNDS, RIVALS = 4, 3
+FRESH = 6  # Inputs on which a fit is wrong, and as many others. Answers alone need five times that.
+SEEN = 20  # Departures that a mistake must remove, to be named though the fit failed its test.
+
+
+class Account(NamedTuple):
+    evidence: Evidence
+    fit: Fit = ()
+    exact: bool = False
+    equals: tuple[Fit, ...] = ()  # Rivals that give the same answer on every input.
+
+
+def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
+    """A fit is exact if it gives every answer, on fresh inputs too, and no trace contradicts it.
+
+    It is tried where it differs from each rival, from itself less one part, and from the rules.
+    """
+    fit, plays, pool = fits[0], Departures(evidence), pool_for(fits[0], evidence)
+    if plays.contradict(fit):
+        return Account(evidence, fit)
+    is_seen = bool(plays.traces) and 0 == plays.loss_of(fit) < plays.loss_of(())
+    rivals = [
+        *fits[1 : 1 + RIVALS],
+        *(without(fit, part) for part in fit if fit[1:] and not is_seen),
+    ]
+    telling = {rival: apart(fit, rival, pool, 1 if is_seen else 4) for rival in rivals}
+    count = FRESH if is_seen else 5 * FRESH
+    wrong = [*witnesses(fit)[:1], *(apart(fit, (), pool, count) or ())]
+    first = [*(dice for each in telling.values() for dice in each or ()), *wrong[:2]]
+    # Where the traces show just this fit, a slow program needs only the first few.
+    evidence = gather(evidence, first, Phase.ESSENTIAL if is_seen else Phase.ANY)
+    evidence = gather(evidence, [*wrong[:FRESH], *pool[:FRESH], *wrong, *pool[:count]], Phase.ANY)
+    needed = {*first} if is_seen else {*first, *wrong[:FRESH], *pool[:FRESH]}
+    exact = needed <= evidence.answers.keys() and not evidence.misses(fit)
+    return Account(evidence, fit, exact, tuple(each for each in telling if telling[each] is None))
+
+
+def _refined(
+    account: Account,
+    measure: type[Departures | WrongAnswers],
+    gather: Gather,
+    stop: Callable[[], bool],
+    tell: Callable[[Fit], object],
+) -> Account:
+    """Search and test, again and again, for as long as the test brings evidence against the fit."""
+    evidence, fit = account.evidence, account.fit
+    for _ in range(ROUNDS):
+        found = search(measure(evidence), stop, fit)
+        fit, before = found[0], evidence
+        fits = [*found, *((*each, STYLE) for each in found if STYLE not in each)]
+        while fits := [each for each in fits if without(each, STYLE) and not evidence.misses(each)]:
+            tell(fits[0])
+            if (tested := _tested(fits, evidence, gather)).exact:
+                return tested
+            evidence = tested.evidence
+            if not evidence.misses(fits[0]):
+                return tested  # The budget or a trace has ended its test.
+        evidence = gather(evidence, evidence.misses(fit)[:2], Phase.GATHERING, trace=True)
+        rules = rules_for(*fit, lanes=True)
+        if measure(evidence).loss(rules) <= measure(before).loss(rules) or stop():
+            break
+    return Account(evidence, fit)
+
+
+def _seen_in_the_traces(fit: Fit, evidence: Evidence) -> Fit:
+    """Keep each mistake that removes most departures that the others leave, and adds hardly any.
+
+    Keep none unless together they give some wrong answer.
+    """
+    plays = Departures(evidence)
+
+    def departing(some: Fit) -> set[tuple[Dice, int]]:
+        both = {
+            each.dice: plays.counted(each, rules_for(*some, lanes=True)) for each in plays.traces
+        }
+        return {(dice, key) for dice in both for keys in both[dice] for key in keys.tolist()}
+
+    left, seen = departing(fit), []
+    for mistake in fit:
+        before = departing(without(fit, mistake))
+        gone, added = len(before - left), len(left - before)
+        if gone >= max(SEEN, len(before) / 2, 100 * added):
+            seen.append(mistake)
+    explains = set(evidence.misses(())).difference(evidence.misses(tuple(seen)))
+    return tuple(seen) if explains else ()
+
+
+def account_for(
+    evidence: Evidence, gather: Gather, stop: Callable[[], bool], tell: Callable[[Fit], object]
+) -> Account:
+    """`tell` hears of each fit that is about to be tested."""
+    core, first_wrong = suite.load().core, evidence.misses(())[:1]
+    evidence = gather(evidence, [*first_wrong, *suite.revealing()[:2]], Phase.ESSENTIAL, trace=True)
+    evidence = traced_until(
+        lambda each: each.events > EVENTS, evidence, suite.revealing(), Phase.GATHERING, gather
+    )
+    account = Account(gather(evidence, core[:STRONGEST], Phase.GATHERING))
+    if Departures(evidence).traces:
+        account = _refined(account, Departures, gather, stop, tell)
+        if account.exact:
+            return account
+    seen = _seen_in_the_traces(account.fit, account.evidence)
+    evidence = gather(account.evidence, core, Phase.GATHERING)
+    if len(wrong := evidence.misses(())) < FEW:
+        evidence = gather(evidence, islice(neighbours(wrong), NEARBY), Phase.GATHERING)
+    account = _refined(Account(evidence, seen), WrongAnswers, gather, stop, tell)
+    return account if account.exact else Account(account.evidence, seen)

@@ -1,0 +1,60 @@
+"""Which mistakes are worth trying. The moves that go wrong say which squares and numbers to try."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from oracle import suite
+from oracle.board import COPIES, LANES, NUMBERED, START, TWIN, Square, number, path, real
+from oracle.mistakes import Fit, Mistake, listed
+
+
+class Turn(NamedTuple):
+    """A turn at which a program may go wrong."""
+
+    pieces: tuple[Square, ...]
+    origin: Square
+    die: int
+    gain: int  # What the program scored there, or what it should have.
+
+
+@cache
+def usual() -> Fit:
+    """The likeliest and most general come first: of two that fit alike, the earlier is named."""
+    data = suite.load()
+    return *(each.mistakes[0] for each in data.behaviours), *data.harmless, *listed("usual")
+
+
+@cache
+def _mentions(mistake: Mistake) -> frozenset[int | str]:
+    """What a turn must involve for this mistake to be at work. One of many squares asks nothing."""
+    squares = {real(each) for each in mistake.params if isinstance(each, str)} - {"ring", *LANES}
+    numbers = {each for each in mistake.params if isinstance(each, int) and squares}
+    return frozenset(squares | numbers if len(squares) <= 2 else ())
+
+
+def _involved(turn: Turn) -> set[int | str]:
+    squares = {*turn.pieces, *path(turn.origin, turn.die + 1)}
+    squares |= {each for each in NUMBERED if number(each) == turn.gain}
+    return {turn.die, turn.gain, *squares, *(TWIN[each] for each in squares & TWIN.keys())}
+
+
+def _in_each_lane(square: Square) -> list[str]:
+    return [square, *(copy for copy in COPIES if real(copy) == square)]
+
+
+def false_blocks(turns: Iterable[Turn]) -> Iterator[Mistake]:
+    """Those that would refuse just one of these moves. There are too many to list them all."""
+    for pieces, origin, die, _ in turns:
+        standing = [
+            name for at in sorted({*pieces, START} - {origin}) for name in _in_each_lane(at)
+        ]
+        for params in product(_in_each_lane(origin), [die], standing):
+            yield Mistake("entry-blocked", params)
+
+
+def at_work_in(turns: Iterable[Turn], mistakes: Iterable[Mistake]) -> list[Mistake]:
+    """Return the mistakes whose squares and numbers are all involved in one of these turns."""
+    involved = {frozenset(_involved(turn)) for turn in turns}
+    return [each for each in mistakes if any(map(_mentions(each).issubset, involved))]

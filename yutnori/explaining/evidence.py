@@ -1,0 +1,108 @@
+"""What is known of a solver: its answers, and its traces where they can be had."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from oracle.compiled import answers
+from oracle.dice import Dice, simplicity
+from oracle.mistakes import Fit, rules_for
+from oracle.rules import RULES
+from yutnori.checking.budget import Phase
+from yutnori.checking.log import Log
+from yutnori.running.solvers import can_trace
+from yutnori.tracing.tracer import NoTrace, Tracer, Why
+from yutnori.tracing.traces import TracedPlays
+
+EVENTS_TO_START = 600_000  # What a traced run costs before its first event.
+AT_ONCE = 4  # Traces. It is fixed, so that the evidence does not depend on the number of jobs.
+CLEAN_KEPT = 2  # Of the traces with no departure. The rest would only slow the search.
+
+
+@dataclass(frozen=True)
+class Evidence:
+    answers: Mapping[Dice, int] = field(default_factory=dict)
+    traces: tuple[TracedPlays, ...] = ()
+    tracer: Tracer | None = None
+    traced: Mapping[Dice, int | Why] = field(default_factory=dict)  # Its plays, or why it has none.
+    clean: frozenset[Dice] = frozenset()  # The inputs whose traces have no departure.
+    events: int = 0
+    why_no_tracer: Why | None = None
+
+    def misses(self, fit: Fit) -> list[Dice]:
+        """Return the inputs whose answers these mistakes do not give, the simplest first."""
+        theirs = answers(list(self.answers), rules_for(*fit)).tolist()
+        given = zip(self.answers.items(), theirs, strict=True)
+        # A program with no complete play may answer with any number up to 0.
+        return sorted(
+            (dice for (dice, got), fitted in given if max(got, 0) != fitted), key=simplicity
+        )
+
+    @property
+    def why_no_trace(self) -> Why | None:
+        reasons = (each for each in self.traced.values() if isinstance(each, str))
+        return None if self.traces else next(reasons, self.why_no_tracer)
+
+    def with_trace(self, trace: TracedPlays) -> "Evidence":
+        is_clean = not any(map(len, trace.departures(RULES)))
+        is_kept = not is_clean or len(self.clean) < CLEAN_KEPT
+        return replace(
+            self,
+            traces=(*self.traces, trace) if is_kept else self.traces,
+            traced={**self.traced, trace.dice: len(trace.tried)},
+            clean=self.clean | {trace.dice} if is_clean else self.clean,
+            events=self.events + trace.events + EVENTS_TO_START,
+        )
+
+
+class Gather(Protocol):
+    """Returns the evidence after more runs, as far as the phase's share of the budget goes."""
+
+    def __call__(
+        self, evidence: Evidence, run: Iterable[Dice], phase: Phase, *, trace: bool = False
+    ) -> Evidence: ...
+
+
+def first_evidence(log: Log) -> Evidence:
+    try:
+        return Evidence(tracer=Tracer(log.solver, log.run_copy) if can_trace(log.solver) else None)
+    except NoTrace as fault:
+        return Evidence(why_no_tracer=fault.why)
+
+
+def gather(
+    log: Log, evidence: Evidence, run: Iterable[Dice], phase: Phase, *, trace: bool = False
+) -> Evidence:
+    inputs = list(dict.fromkeys(run))
+    log.ask(inputs, phase)
+    evidence = replace(evidence, answers=log.runs.answers)
+    # Where the first traces cannot be read, more would only cost time.
+    gave_up = evidence.traced and not evidence.traces
+    if not (trace and evidence.tracer) or gave_up or log.budget.spent(phase):
+        return evidence
+    new = [dice for dice in inputs if dice in evidence.answers and dice not in evidence.traced]
+    for dice, found in evidence.tracer.traces(
+        {each: evidence.answers[each] for each in new}
+    ).items():
+        if isinstance(found, str):
+            evidence = replace(evidence, traced={**evidence.traced, dice: found})
+        else:
+            evidence = evidence.with_trace(found)
+    return evidence
+
+
+def traced_until(
+    enough: Callable[[Evidence], object],
+    evidence: Evidence,
+    inputs: Sequence[Dice],
+    phase: Phase,
+    gather: Gather,
+) -> Evidence:
+    """Trace a few inputs at a time, for as long as that works."""
+    waiting = [dice for dice in inputs if dice not in evidence.traced]
+    while waiting and evidence.traces and not enough(evidence):
+        evidence, waiting = (
+            gather(evidence, waiting[:AT_ONCE], phase, trace=True),
+            waiting[AT_ONCE:],
+        )
+    return evidence

@@ -1,0 +1,133 @@
+"""How far some rules are from the evidence: by departures, or else by wrong answers."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from oracle.board import START
+from oracle.compiled import FAULTS, Ints, answers
+from oracle.dice import Dice
+from oracle.mistakes import Fit, Mistake, listed, rules_for
+from oracle.plays import CODE, TURN, allowed, every_play, pieces_at
+from oracle.rules import NotModelled, Rules
+from oracle.search import best_play
+from yutnori.explaining.candidates import Turn, at_work_in, false_blocks, usual
+from yutnori.explaining.evidence import Evidence
+from yutnori.explaining.fitting import Loss
+from yutnori.tracing.traces import TracedPlays
+
+ILLEGAL = 3  # The weight of an illegal play against a missed one, which may be mere pruning.
+SPREAD = 6  # Departures of each kind that are taken from a trace, for candidates and a first heat.
+HEATS = (4, 0), (10, 6), (28, 20)  # Unexplained answers, and explained ones that must stay so.
+WRONG, RIGHT = 110, 50  # The answers on which fits are ranked.
+
+
+def _spread(keys: Ints) -> list[int]:
+    return [int(key) for key in keys[:: len(keys) // SPREAD + 1]]
+
+
+class Departures:
+    def __init__(self, evidence: Evidence) -> None:
+        self.traces = [each for each in evidence.traces if not each.layered]
+        self._prunes = all(each.prunes for each in self.traces)
+        self._wrong = Evidence({dice: evidence.answers[dice] for dice in evidence.misses(())[:2]})
+
+    def counted(self, trace: TracedPlays, rules: Rules) -> tuple[Ints, Ints]:
+        """Return the illegal plays, and the missed ones unless the program prunes."""
+        illegal, missed = trace.departures(rules)
+        return illegal, missed[:0] if self._prunes else missed
+
+    def loss(self, rules: Rules, traces: Sequence[TracedPlays] = ()) -> float:
+        both = (self.counted(each, rules) for each in traces or self.traces)
+        return sum(ILLEGAL * len(illegal) + len(missed) for illegal, missed in both)
+
+    def loss_of(self, fit: Fit) -> float:
+        """It is infinite for mistakes whose plays cannot be worked out."""
+        with suppress(NotModelled):
+            return self.loss(rules_for(*fit, lanes=True))
+        return math.inf
+
+    def _worst(self, rules: Rules) -> list[TracedPlays]:
+        return sorted(self.traces, key=lambda trace: -self.loss(rules, [trace]))[:3]
+
+    def heats(self, rules: Rules) -> list[Loss]:
+        worst, facts = self._worst(rules), []
+        for trace in worst:
+            illegal, missed = map(trace.shortest, self.counted(trace, rules))
+            facts += [(trace.dice, key, True) for key in _spread(illegal) + _spread(trace.tried)]
+            facts += [(trace.dice, key, False) for key in _spread(missed)]
+        inputs, keys, tried = map(np.array, zip(*facts, strict=True))
+        return [
+            lambda rules: float((allowed(inputs, keys, rules) != tried).sum()),
+            partial(self.loss, traces=worst[:1]),
+            partial(self.loss, traces=worst),
+        ]
+
+    def _turns(self, rules: Rules) -> Iterator[Turn]:
+        """Yield each piece that could have moved, in each position before a first departure."""
+        for trace in self._worst(rules):
+            for key in (
+                k for keys in self.counted(trace, rules) for k in _spread(trace.shortest(keys))
+            ):
+                rows = every_play(trace.dice, rules, key >> 6)
+                for row in rows[(rows[:, CODE] == key >> 6) & (rows[:, TURN] < len(trace.dice))]:
+                    pieces, die = pieces_at(row, rules), trace.dice[row[TURN]]
+                    yield from (Turn(pieces, origin, die, key & 63) for origin in pieces)
+
+    def candidates(self, rules: Rules) -> Iterator[list[Mistake]]:
+        if rules.search:
+            return
+        turns = list(dict.fromkeys(self._turns(rules)))
+        # No one move shows a faulty search. It is tried only if it gives the first wrong answers.
+        general = at_work_in(turns, usual())
+        yield [m for m in general if m.family != "searches" or not self._wrong.misses((m,))]
+        yield [*at_work_in(turns, listed("rare")), *false_blocks(turns)]
+
+    def contradict(self, fit: Fit) -> bool:
+        """Whether these mistakes leave over half as many departures as the true rules do."""
+        return self.loss_of(()) / 2 < self.loss_of(fit) < math.inf
+
+
+class WrongAnswers:
+    def __init__(self, evidence: Evidence) -> None:
+        self._given = {dice: max(answer, 0) for dice, answer in evidence.answers.items()}
+        wrong, inputs = set(evidence.misses(())), list(self._given)
+        latest, shuffled = inputs[-RIGHT:], random.Random(0).sample(inputs, len(inputs))
+        sample = [dice for dice in shuffled if dice in wrong][:WRONG]
+        sample += [dice for dice in shuffled if dice not in wrong][:RIGHT]
+        self._sample = list(dict.fromkeys([*sample, *latest]))  # The latest refuted the last fit.
+
+    def _off(self, inputs: Sequence[Dice], rules: Rules) -> dict[Dice, int]:
+        theirs = answers(inputs, rules).tolist()
+        return {dice: got - self._given[dice] for dice, got in zip(inputs, theirs, strict=True)}
+
+    def loss(self, rules: Rules, inputs: Sequence[Dice] = ()) -> float:
+        """Being exact counts most, but being nearer counts too, for when faults overlap."""
+        off = np.abs(list(self._off(inputs or self._sample, rules).values()))
+        return round(float(((off != 0) + np.log2(1 + off) / 3).sum()), 6)
+
+    def heats(self, rules: Rules) -> list[Loss]:
+        off = self._off(self._sample, rules)
+        unexplained = [dice for dice in off if off[dice]]
+        explained = [dice for dice in off if not off[dice]]
+        return [partial(self.loss, inputs=unexplained[:a] + explained[:b]) for a, b in HEATS]
+
+    def _lost_turns(self, rules: Rules) -> Iterator[Turn]:
+        """Those of the best plays that the program falls short of."""
+        off = self._off(self._sample, rules)
+        for dice in [dice for dice in off if off[dice] > 0][:3]:
+            pieces = [START] * rules.pieces
+            for move in best_play(dice, replace(rules, search=0)):
+                yield Turn(tuple(pieces), move.origin, move.die, move.score)
+                pieces[move.piece - 1] = move.to
+
+    def candidates(self, rules: Rules) -> Iterator[list[Mistake]]:
+        yield list(usual())
+        # An answer names no square, so all are tried, unless each would need a slow simulation.
+        if not rules.search & FAULTS:
+            yield [*listed("rare"), *false_blocks(self._lost_turns(rules))]

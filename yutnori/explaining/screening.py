@@ -1,0 +1,40 @@
+"""Traces of a solver that has been right so far. They show a mistake far sooner than answers do."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from oracle import suite
+from oracle.dice import Dice
+from oracle.mistakes import Fit
+from yutnori.checking.budget import Phase
+from yutnori.checking.log import Log
+from yutnori.explaining.evidence import Evidence, gather, traced_until
+from yutnori.explaining.fitting import search
+from yutnori.explaining.measures import Departures
+from yutnori.explaining.trials import witnesses
+
+MOST_EVENTS, MOST_KEPT = 30_000_000, 8
+
+
+def screened(
+    log: Log, evidence: Evidence, inputs: Sequence[Dice], phase: Phase
+) -> tuple[Evidence, Fit]:
+    """Trace these inputs. If a mistake shows, run the solver where that changes the answer.
+
+    The fit that is returned is of mistakes that account for every departure and change no answer.
+    """
+
+    def enough(now: Evidence) -> object:
+        if phase is Phase.ESSENTIAL:  # Traces can stand in for the core only while all are clean.
+            return log.runs.failing or len(now.clean) < len(now.traced)
+        too_many = now.events > MOST_EVENTS or len(now.traces) >= MOST_KEPT
+        return log.runs.failing or too_many or now.traces[0].prunes
+
+    evidence = gather(log, evidence, suite.revealing()[:2], phase, trace=True)
+    evidence = traced_until(enough, evidence, inputs, phase, partial(gather, log))
+    if log.runs.failing or not (plays := Departures(evidence)).loss_of(()):
+        return evidence, ()
+    fits = search(plays, partial(log.budget.spent, Phase.ESSENTIAL))
+    for fit in fits:
+        log.ask(witnesses(fit), Phase.ESSENTIAL, until=lambda: log.runs.failing)
+    return evidence, () if plays.loss_of(fits[0]) or witnesses(fits[0]) else fits[0]

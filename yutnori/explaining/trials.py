@@ -1,0 +1,63 @@
+"""Fresh inputs on which a fit could be shown false."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from oracle import suite
+from oracle.arrays import Table
+from oracle.compiled import answers
+from oracle.dice import FACES, LENGTH, Dice, dice_at
+from oracle.mistakes import Fit, rules_for
+from oracle.table import all_answers, right_answers, simplest
+from yutnori.explaining.evidence import Evidence
+
+POOL, POOL_OF_A_SEARCH = 1000, 100  # Inputs to look among. A faulty search is slow to simulate.
+
+
+def neighbours(inputs: Iterable[Dice]) -> Iterator[Dice]:
+    """Yield each input with one die changed, or two swapped."""
+    for dice in inputs:
+        for i in reversed(range(LENGTH)):
+            yield from ((*dice[:i], face, *dice[i + 1 :]) for face in FACES if face != dice[i])
+            if i and dice[i - 1] != dice[i]:
+                yield *dice[: i - 1], dice[i], dice[i - 1], *dice[i + 1 :]
+
+
+@lru_cache(maxsize=4)
+def table_of(fit: Fit) -> Table | None:
+    rules = rules_for(*fit)
+    return None if rules.search else all_answers(rules) if fit else right_answers()
+
+
+def witnesses(fit: Fit) -> list[Dice]:
+    """Return the simplest input on which these mistakes change the answer, and the last."""
+    if (table := table_of(fit)) is None or not (wrong := table != right_answers()).any():
+        return []
+    return [simplest(wrong), dice_at(int(np.flatnonzero(wrong)[-1]))]
+
+
+def pool_for(fit: Fit, evidence: Evidence) -> list[Dice]:
+    """Return inputs that were not run, near the wrong answers and from the suite."""
+    near = dict.fromkeys([*neighbours(evidence.misses(())[:10]), *suite.load().wide])
+    fresh = [dice for dice in near if dice not in evidence.answers]
+    size = POOL_OF_A_SEARCH if rules_for(*fit).search else POOL
+    return random.Random(0).sample(fresh, min(len(fresh), size))
+
+
+def apart(fit: Fit, other: Fit, pool: Sequence[Dice], count: int) -> list[Dice] | None:
+    """Return some inputs on which two fits differ, or None if they agree on every input."""
+    differs = answers(pool, rules_for(*fit)) != answers(pool, rules_for(*other))
+    found = [pool[i] for i in np.flatnonzero(differs)[:count]]
+    if (
+        len(found) == count
+        or (ours := table_of(fit)) is None
+        or (theirs := table_of(other)) is None
+    ):
+        return found
+    indexes = np.flatnonzero(ours != theirs)
+    spread = (dice_at(int(each)) for each in indexes[:: len(indexes) // count + 1])
+    return [*found, *islice(spread, count - len(found))] or None

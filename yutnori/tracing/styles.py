@@ -1,0 +1,149 @@
+"""From a log to plays: a function for each style of search."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from oracle.compiled import Ints, compiled
+from oracle.dice import Dice
+from oracle.plays import MOST_GAIN, distinct, with_beginnings
+from yutnori.tracing.orders import Events, Values
+from yutnori.tracing.reading import Reading, Style, totals
+from yutnori.tracing.sites import Role
+from yutnori.tracing.traces import UNKNOWN, TracedPlays, layered_key
+
+KEPT_MOVES = 1 << 19
+FIRST_GAIN = 10  # At most. Some programs make the first move before the search, with no sum.
+SUM, RANKING, CALL, RETURN, UNDO = range(5)
+
+
+class Steps(NamedTuple):
+    """The events that tell plays."""
+
+    kind: Values
+    total: Values
+    gain: Values
+    turn: Values  # 0 where the style does not need it.
+
+
+@compiled
+def _extended(code: int, gain: int) -> int:
+    if code == UNKNOWN or gain < 0 or (gain and code >> 54):
+        return UNKNOWN
+    return code << 6 | min(gain, MOST_GAIN) if gain else code
+
+
+@compiled
+def _codes_by_total(kind: Values, total: Values, gain: Values, turn: Values) -> Ints:
+    """Each event continues the latest play of an earlier turn that has its total."""
+    codes, latest = np.full(len(kind), UNKNOWN), np.full((12, 1024), -1)
+    for event in range(len(kind)):
+        before, now = total[event] - gain[event], turn[event]
+        if 0 <= before < 1024 and total[event] < 1024:
+            parent = -1
+            for earlier in range(12 if now and kind[event] == RANKING else max(now, 1)):
+                parent = max(parent, latest[earlier, before])
+            if now and kind[event] == SUM and latest[now - 1, before] >= 0:
+                parent = latest[now - 1, before]
+            if parent >= 0 or before <= FIRST_GAIN:
+                code = codes[parent] if before and parent >= 0 else before
+                codes[event] = _extended(code, gain[event])
+            if kind[event] == SUM and total[event] >= 0:
+                latest[now, total[event]] = event
+    return codes
+
+
+@compiled
+def _codes_by_call(kind: Values, gain: Values) -> Ints:
+    """Read backwards, a gain comes before the call that it is added to."""
+    codes, open_calls = np.full(len(kind), UNKNOWN), np.full(64, UNKNOWN)
+    # The log may end inside some calls, whose gains are then not known.
+    depth, pending, open_calls[0] = (kind == CALL).sum() - (kind == RETURN).sum(), 0, 0
+    for event in range(len(kind) - 1, -1, -1):
+        if kind[event] == SUM:
+            pending = gain[event]
+        elif kind[event] == RETURN:
+            depth += 1
+            open_calls[depth % 64], pending = _extended(open_calls[(depth - 1) % 64], pending), 0
+        elif depth:
+            codes[event] = open_calls[depth % 64]
+            depth -= 1
+    return codes
+
+
+def _carried(dice: Dice, steps: Steps) -> TracedPlays:
+    """A play counts only if it is compared with the best, where such a comparison was seen."""
+    keys, is_sum = _codes_by_total(*steps), steps.kind == SUM
+    scored = distinct(keys[is_sum])
+    scored = distinct(np.append(scored, scored[:1] >> 6))
+    if not (steps.kind == RANKING).any():
+        return TracedPlays(dice, scored, scored, int(steps.total[is_sum].max()), keys[is_sum])
+    compared = (steps.kind == RANKING) & (keys != UNKNOWN)
+    best = int(steps.total[compared].max(initial=0))
+    return TracedPlays(dice, scored, with_beginnings(keys[compared]), best, keys[is_sum])
+
+
+def _tallied(dice: Dice, steps: Steps) -> TracedPlays:
+    """The play's total is the sum of the gains so far, less those that were taken back."""
+    kind, total, gain, turn = steps
+    running = np.cumsum(gain - total * (kind == UNDO), dtype=np.int32)
+    if not (kind == UNDO).any():  # Then each play begins afresh, with the first die.
+        running -= np.maximum.accumulate((running - gain) * ((kind == SUM) & (turn == 1)))
+    total = np.where(kind == RANKING, total, running)
+    return _carried(dice, Steps(kind, total, gain, np.zeros_like(turn)))
+
+
+def _returned(dice: Dice, steps: Steps) -> TracedPlays:
+    moves = _codes_by_call(steps.kind, steps.gain)[steps.kind == CALL]
+    tried = distinct(moves)
+    best = np.sum([tried >> 6 * move & 63 for move in range(10)], axis=0).max(initial=0)
+    return TracedPlays(dice, tried, tried, int(best), moves)
+
+
+def _layered(dice: Dice, steps: Steps) -> TracedPlays:
+    is_sum = steps.kind == SUM
+    moves = layered_key(steps.turn, steps.total, steps.gain)[is_sum]
+    tried = distinct(moves[moves & 63 > 0])
+    return TracedPlays(dice, tried, tried, int(steps.total[is_sum].max()), moves, layered=True)
+
+
+_READERS = {
+    Style.CARRIED: _carried,
+    Style.STACKED: _carried,  # Its steps have turns, which tell equal totals apart.
+    Style.TALLIED: _tallied,
+    Style.RETURNED: _returned,
+    Style.LAYERED: _layered,
+}
+
+
+def trace_of(
+    reading: Reading, events: Events, dice: Dice, best_sites: tuple[int, ...]
+) -> TracedPlays | None:
+    """Return None if no sum is a total."""
+    right = events.operands(reading.sites)
+    if not (sums := totals(events, right, reading.sums)):
+        return None
+    sites = {SUM: list(sums), RANKING: list(best_sites), UNDO: reading.undoing}
+    if reading.style is Style.RETURNED:
+        sites = {
+            SUM: list(sums),
+            CALL: reading.having(Role.CALL),
+            RETURN: reading.having(Role.RETURN),
+        }
+    kinds = np.full(len(reading.sites), -1, np.int32)
+    for kind_of_site, some in sites.items():
+        kinds[some] = kind_of_site
+    at = kinds[events.site] >= 0
+    site, total, right = events.site[at], events.value[at], right[at]
+    kind, on_the_right = kinds[site], np.array([sums.get(i, True) for i in range(len(kinds))])
+    gain = np.where(on_the_right[site], right, total - right) * (kind == SUM)
+    turn = reading.turns(events, at) if reading.needs_turns else np.zeros_like(kind)
+    found = _READERS[reading.style](dice, Steps(kind, total, gain, turn))
+    return replace(
+        found,
+        moves=found.moves[:KEPT_MOVES].copy(),
+        best_sites=best_sites,
+        move_sites=tuple(sites.get(CALL, sites[SUM])),
+        events=len(at),
+    )
