@@ -7,7 +7,7 @@ ON_WINDOWS = test_windows.py running/test_limits.py running/test_functions.py cl
 WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache \
 	-k "not (suite or suggested or twenty or seed)" $(addprefix tests/yutnori/,$(ON_WINDOWS))
 
-.PHONY: check test lint test-wheel test-windows test-compilers test-unprivileged
+.PHONY: check test test-slow lint test-wheel test-windows test-compilers test-unprivileged
 
 check: .venv/installed
 	@mkdir -p build; $(BIN)/yutnori check --output build/report.md --output build/report.html \
@@ -15,7 +15,11 @@ check: .venv/installed
 		echo; echo 'The report is in build/report.md, .html and .json'; exit $$status
 
 test: .venv/installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m "not slow"
+
+# Audits of the committed data, Dask, the browser, and more programs to explain and to repair.
+test-slow: .venv/installed
+	$(BIN)/pytest -n auto -m slow
 
 lint: .venv/tools
 	$(BIN)/ruff check .

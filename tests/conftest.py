@@ -6,10 +6,9 @@ from types import SimpleNamespace
 import hypothesis
 import pytest
 
-from oracle.mistakes import listed
 from yutnori import cli
-from yutnori.checking.log import Log
-from yutnori.explaining import fitting
+from yutnori.checking.budget import Budget
+from yutnori.running.runs import Run
 
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
@@ -48,34 +47,21 @@ def run(here, capsys):
     return run
 
 
-@pytest.fixture(autouse=True)
-def few_traces(monkeypatch):
-    """A solver is traced on a few inputs, not on dozens, and a patch gets few fresh ones."""
-    monkeypatch.setattr("yutnori.explaining.watching.MOST_EVENTS", 3_000_000)
-    monkeypatch.setattr("yutnori.explaining.watching.TO_EXPLAIN", 5)
-    monkeypatch.setattr("yutnori.repairing.verifying.FRESH", 20)
-
-
-@pytest.fixture
-def little_work(monkeypatch):
-    """For solvers that nothing fits, on which the fitting would race every rare mistake."""
-    monkeypatch.setattr(fitting, "listed", lambda tier: listed(tier) if tier == "usual" else ())
-
-
 @pytest.fixture
 def second_a_run(monkeypatch):
-    """A budget's clock moves by a second with each run that is recorded, and not otherwise."""
-    now, record = [0], Log.record
+    """Each run costs a budget one second, and the clock moves with the runs alone."""
+    now, charge = [0], Budget.charge
 
-    def recorded(log, run):
+    def charged(budget, run):
         now[0] += 1
-        record(log, run)
+        charge(budget, Run(run.dice, None, 1.0))
 
-    monkeypatch.setattr(Log, "record", recorded)
+    monkeypatch.setattr(Budget, "charge", charged)
+    monkeypatch.setattr("yutnori.checking.budget.all_cores", lambda: 1)
     monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])
 
 
 @pytest.fixture
 def no_trace(monkeypatch):
     """As for an executable, or a language that is not traced."""
-    monkeypatch.setattr("yutnori.explaining.explain.can_trace", lambda _: False)
+    monkeypatch.setattr("yutnori.explaining.evidence.can_trace", lambda _: False)

@@ -82,6 +82,7 @@ def shows(mistake, inputs):
     return bool((compiled.answers(inputs, rules_for(mistake)) != right).any())
 
 
+@pytest.mark.slow
 def test_whole_suite_exposes_every_harmful_false_block():
     inputs, plays = SAMPLES + DATA.inputs, atoms.BestPlays()
     assert len(set(inputs)) == len(inputs) <= 1600
@@ -96,12 +97,14 @@ def test_whole_suite_exposes_every_harmful_false_block():
         assert (all_answers(rules_for(plays.mistake(atom))) == right_answers()).all()
 
 
+@pytest.mark.slow
 def test_whole_suite_exposes_every_harmful_missed_block_lane_by_lane():
     found = [id for id in atoms.missed_blocks() if shows(id, DATA.core) or shows(id, DATA.wide)]
     assert len(found) == DATA.atoms["missed"]
     assert Mistake.parse("entry-misses:inner-25@ring-10:1:inner-30@ring-30") in found
 
 
+@pytest.mark.slow
 def test_core_exposes_slips_of_scores_and_of_the_search():
     slips = [each for each in listed("usual") if each.kind == "score" and "@" not in each.id]
     assert len(slips) > 200

@@ -13,6 +13,8 @@ from tests.helpers import REPORT, ROOT, needs
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():

@@ -22,6 +22,7 @@ from yutnori.running import building
 from yutnori.running.process import Stop
 from yutnori.running.workspace import Workspace
 
+FEW = 5
 _DRAW = """import sys; sys.path.insert(0, sys.argv.pop(1))
 from yutnori.checking.examples import main; main(*map(int, sys.argv[1:]))"""
 
@@ -55,8 +56,9 @@ class Inputs:
         return list(dict.fromkeys(dice for each in lists for dice in each))
 
     def expected(self, dice: Dice) -> int:
-        """One answer is far quicker to work out than the table of all."""
-        return best_score(dice) if self.nothing_else and len(self.own) == 1 else right_answer(dice)
+        """A few answers are far quicker to work out than the table of all."""
+        are_few = self.nothing_else and len(self.own) <= FEW
+        return best_score(dice) if are_few else right_answer(dice)
 
     def drawn(self, stop: Stop) -> list[Dice]:
         """Hypothesis draws in a process of its own. So it cannot swallow a Ctrl-C, meet a user's

@@ -5,12 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from oracle import suite
-from oracle.dice import Dice
 from oracle.mistakes import STYLE, Fit, rules_for, without
 from yutnori.checking.budget import Phase
 from yutnori.explaining.evidence import Evidence, Gather, traced_until
 from yutnori.explaining.fitting import search
-from yutnori.explaining.measures import Departures, WrongAnswers
+from yutnori.explaining.measures import Change, Departures, WrongAnswers
 from yutnori.explaining.trials import apart, neighbours, pool_for, witnesses
 
 EVENTS = 9_000_000  # Tracing stops after so many.
@@ -18,6 +17,7 @@ STRONGEST = 16  # The first inputs of the core, which expose the faults that are
 FEW, NEARBY = 8, 120  # With so few wrong answers, more are sought among so many inputs near them.
 ROUNDS, RIVALS = 4, 3
 FRESH = 6  # Inputs on which a fit is wrong, and as many others. Answers alone need five times that.
+NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
 SEEN = 20  # Departures that a mistake must remove, to be named though the fit failed its test.
 
 
@@ -28,15 +28,22 @@ class Account(NamedTuple):
     equals: tuple[Fit, ...] = ()  # Rivals that give the same answer on every input.
 
 
+def _is_contradicted(changes: list[Change]) -> bool:
+    """Mistakes that add departures predict plays other than those that were seen."""
+    return sum(each.added for each in changes) > NOISE * sum(each.removed for each in changes)
+
+
 def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
     """A fit is exact if it gives every answer, on fresh inputs too, and no trace contradicts it.
 
     It is tried where it differs from each rival, from itself less one part, and from the rules.
     """
-    fit, plays, pool = fits[0], Departures(evidence), pool_for(fits[0], evidence)
-    if plays.contradict(fit):
+    fit, plays, pool = fits[0], Departures(evidence), pool_for(evidence)
+    if _is_contradicted(plays.changes((), fit)):
         return Account(evidence, fit)
     is_seen = bool(plays.traces) and 0 == plays.loss_of(fit) < plays.loss_of(())
+    if not is_seen:
+        evidence = gather(evidence, suite.load().core, Phase.GATHERING)
     rivals = [
         *fits[1 : 1 + RIVALS],
         *(without(fit, part) for part in fit if fit[1:] and not is_seen),
@@ -81,23 +88,15 @@ def _refined(
 
 
 def _seen_in_the_traces(fit: Fit, evidence: Evidence) -> Fit:
-    """Keep each mistake that removes most departures that the others leave, and adds hardly any.
+    """Keep each mistake that removes most of the illegal plays left, or of the missed ones.
 
     Keep none unless together they give some wrong answer.
     """
-    plays = Departures(evidence)
-
-    def departing(some: Fit) -> set[tuple[Dice, int]]:
-        both = {
-            each.dice: plays.counted(each, rules_for(*some, lanes=True)) for each in plays.traces
-        }
-        return {(dice, key) for dice in both for keys in both[dice] for key in keys.tolist()}
-
-    left, seen = departing(fit), []
+    plays, seen = Departures(evidence), []
     for mistake in fit:
-        before = departing(without(fit, mistake))
-        gone, added = len(before - left), len(left - before)
-        if gone >= max(SEEN, len(before) / 2, 100 * added):
+        changes = plays.changes(without(fit, mistake), fit)
+        is_main = any(each.removed >= max(SEEN, each.before / 2) for each in changes)
+        if is_main and not _is_contradicted(changes):
             seen.append(mistake)
     explains = set(evidence.misses(())).difference(evidence.misses(tuple(seen)))
     return tuple(seen) if explains else ()

@@ -15,6 +15,7 @@ from oracle.rules import NotModelled, Play, Rules
 from yutnori.tracing.lines import Fact
 from yutnori.tracing.traces import TracedPlays
 
+TRIED = 5  # Missed plays, for one that the mistake itself refuses.
 # For an illegal play with no name, these say which kind of mistake could give its gains.
 LOOSER = Mistake("no-collisions"), Mistake("pass-any"), Mistake("pieces", (5,))
 
@@ -72,11 +73,13 @@ def _due_to(mistake: Mistake, fit: Fit, trace: TracedPlays) -> Departing | None:
         play = _play(trace, keys[0], made)
         play = play[: against.move] if (against := replay(play)) else ()
         return Departing(trace, "illegal", keys, play) if play else None
-    if len(keys := trace.shortest(missed)) and not trace.layered:
-        play = _play(trace, keys[0], rest)
+    # A play that it began may be missed only because it leads to a dead end.
+    keys = trace.shortest(np.setdiff1d(missed, trace.scored))
+    for key in () if trace.layered else keys[:TRIED]:
+        play = _play(trace, key, rest)
         # A move that gains nothing shows in a trace only at the next gain.
-        play = play[: against.move] if (against := replay(play, made)) else play
-        return None if replay(play) else Departing(trace, "missed", keys, play)
+        if (against := replay(play, made)) and not replay(play):
+            return Departing(trace, "missed", keys, play[: against.move])
     return None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,14 @@ WRONG, RIGHT = 110, 50  # The answers on which fits are ranked.
 
 def _spread(keys: Ints) -> list[int]:
     return [int(key) for key in keys[:: len(keys) // SPREAD + 1]]
+
+
+class Change(NamedTuple):
+    """Counts of departures."""
+
+    before: int
+    removed: int
+    added: int
 
 
 class Departures:
@@ -88,13 +97,20 @@ class Departures:
         yield [m for m in general if m.family != "searches" or not self._wrong.misses((m,))]
         yield [*at_work_in(turns, listed("rare")), *false_blocks(turns)]
 
-    def contradict(self, fit: Fit) -> bool:
-        """Whether these mistakes leave over half as many departures as the true rules do."""
-        return self.loss_of(()) / 2 < self.loss_of(fit) < math.inf
+    def changes(self, before: Fit, after: Fit) -> list[Change]:
+        """Return what other mistakes do to the illegal plays, and to the missed ones."""
+        counts = np.zeros((2, 3), int)
+        with suppress(NotModelled):
+            for trace in self.traces:
+                old, new = (self.counted(trace, rules_for(*f, lanes=True)) for f in (before, after))
+                for kind, (a, b) in enumerate(zip(old, new, strict=True)):
+                    counts[kind] += len(a), len(np.setdiff1d(a, b)), len(np.setdiff1d(b, a))
+        return [Change(*each) for each in counts.tolist()]
 
 
 class WrongAnswers:
     def __init__(self, evidence: Evidence) -> None:
+        self._traces_tell_more = not all(each.prunes for each in evidence.traces)
         self._given = {dice: max(answer, 0) for dice, answer in evidence.answers.items()}
         wrong, inputs = set(evidence.misses(())), list(self._given)
         latest, shuffled = inputs[-RIGHT:], random.Random(0).sample(inputs, len(inputs))
@@ -128,6 +144,6 @@ class WrongAnswers:
 
     def candidates(self, rules: Rules) -> Iterator[list[Mistake]]:
         yield list(usual())
-        # An answer names no square, so all are tried, unless each would need a slow simulation.
-        if not rules.search & FAULTS:
+        # An answer names no square, so all are tried. Beside a faulty search, each is too slow.
+        if not (self._traces_tell_more or rules.search & FAULTS):
             yield [*listed("rare"), *false_blocks(self._lost_turns(rules))]

@@ -15,7 +15,7 @@ from oracle.mistakes import Fit, rules_for
 from oracle.table import all_answers, right_answers, simplest
 from yutnori.explaining.evidence import Evidence
 
-POOL, POOL_OF_A_SEARCH = 1000, 100  # Inputs to look among. A faulty search is slow to simulate.
+POOL, SIMULATED = 1000, 100  # Inputs to look among. A faulty search is slow to simulate.
 
 
 def neighbours(inputs: Iterable[Dice]) -> Iterator[Dice]:
@@ -40,17 +40,18 @@ def witnesses(fit: Fit) -> list[Dice]:
     return [simplest(wrong), dice_at(int(np.flatnonzero(wrong)[-1]))]
 
 
-def pool_for(fit: Fit, evidence: Evidence) -> list[Dice]:
+def pool_for(evidence: Evidence) -> list[Dice]:
     """Return inputs that were not run, near the wrong answers and from the suite."""
     near = dict.fromkeys([*neighbours(evidence.misses(())[:10]), *suite.load().wide])
     fresh = [dice for dice in near if dice not in evidence.answers]
-    size = POOL_OF_A_SEARCH if rules_for(*fit).search else POOL
-    return random.Random(0).sample(fresh, min(len(fresh), size))
+    return random.Random(0).sample(fresh, min(len(fresh), POOL))
 
 
 def apart(fit: Fit, other: Fit, pool: Sequence[Dice], count: int) -> list[Dice] | None:
     """Return some inputs on which two fits differ, or None if they agree on every input."""
-    differs = answers(pool, rules_for(*fit)) != answers(pool, rules_for(*other))
+    one, another = rules_for(*fit), rules_for(*other)
+    pool = pool[:SIMULATED] if one.search or another.search else pool
+    differs = answers(pool, one) != answers(pool, another)
     found = [pool[i] for i in np.flatnonzero(differs)[:count]]
     if (
         len(found) == count

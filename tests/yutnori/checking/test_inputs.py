@@ -60,10 +60,20 @@ def test_python_api_takes_each_option():
     assert keywords == [each.name for each in fields(Options)]
 
 
-def test_budget_never_cuts_the_core_of_a_right_solver_and_the_report_says_what_is_left(run):
+def test_traces_stand_in_for_the_core_of_a_slow_solver_and_the_report_says_so(run, second_a_run):
+    done = run("check", slipped("table.c"), "--budget", 30, "--output", "r.json")
+    assert (done.status, saved()[0]["runs"], saved()[0]["coverage"]["by_traces"]) == (0, 18, True)
+    assert "traces stand in" in done.out
+
+
+def test_sleeping_is_charged_to_the_budget():
+    write("s.py", RIGHT + "import time\ndef f(d): time.sleep(0.2); return 7 + d[0]")
+    assert result_of("s.py:f", budget=1).runs < 100
+
+
+def test_budget_never_cuts_the_core_of_a_solver_that_prunes_and_the_report_says_what_is_left(run):
     done = run("check", "lanes", "--budget", 0.001, "--output", "r.json")
-    # Two inputs of the wide tier are traced.
-    assert (done.status, saved()[0]["runs"], saved()[0]["coverage"]["wide_run"]) == (0, CORE + 2, 2)
+    assert done.status == 0 and saved()[0]["runs"] >= CORE and "suite's core" in done.out
     assert "The budget ran out" in done.out and "yutnori check lanes --budget 0" in done.out
     done = run("check", "lanes", "--budget", 0, "--examples", 0)
     assert f"{WHOLE:,} inputs" in done.out and "every single false or missed block" in done.out

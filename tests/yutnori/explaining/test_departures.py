@@ -6,7 +6,6 @@ from oracle.replay import replay
 from tests.helpers import ids, result_of, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
-from yutnori.explaining import watching
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -20,7 +19,7 @@ def test_each_of_three_faults_gets_its_own_play_and_line():
     found = {each.mistake: each for each in result.trace.departures}
     assert found.keys() == ids(result) and result.explanation.exact and result.runs < 60
     for mistake, line in (
-        ("pass-finished", 25),
+        ("pass-finished", 26),
         ("entry-short:inner-26:3", 14),
         ("score:inner-19:18", 12),
     ):
@@ -39,7 +38,7 @@ def test_missed_play_names_the_test_that_turns_it_away(run):
     assert "28번째 줄" in run("report", "r.json", "--lang", "ko", "--output", "r.html").out
 
 
-def test_bound_that_loses_a_best_play_is_shown_with_its_line(run, little_work):
+def test_bound_that_loses_a_best_play_is_shown_with_its_line(run):
     bound = (
         "    for (int i = 0; i < 4",
         "    if (sum + 25 * (10 - depth) <= answer) return;\n    for (int i = 0; i < 4",
@@ -72,6 +71,7 @@ def test_departure_that_changes_no_answer_is_a_note():
     assert [note.params["mistake"].id for note in result.notes] == ["mistake-finished-restarts"]
 
 
+@pytest.mark.slow
 def test_program_with_no_trace_is_told_so_and_explained_by_its_answers():
     hidden = "sum + board[next][0]", "sum - -board[next][0]"
     result = result_of(slipped("table.c", hidden, slips.FINISHED))
@@ -79,8 +79,8 @@ def test_program_with_no_trace_is_told_so_and_explained_by_its_answers():
     assert [note.params["why"].id for note in result.notes] == ["no-trace-no-total"]
 
 
-def test_rules_of_a_program_that_is_too_slow_are_explained_too(run, monkeypatch):
-    monkeypatch.setattr(watching, "TO_EXPLAIN", 2)
+@pytest.mark.slow
+def test_rules_of_a_program_that_is_too_slow_are_explained_too(run):
     slow = """
 import time
 dice = list(map(int, input().split()))
@@ -96,6 +96,7 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
     assert "도 틀립니다.\n" not in run("report", "r.json", "--lang", "ko").out
 
 
+@pytest.mark.slow
 def test_missing_shortcut_points_to_the_line_that_turns_at_the_others():
     result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))
     (departure,) = result.trace.departures

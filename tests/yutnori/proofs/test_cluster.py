@@ -14,6 +14,8 @@ from tests.helpers import BATCH, needs, start, wait_for, write
 from tests.yutnori.proofs.helpers import QUICK, covers_once, prove, recorded, slowly, with_needle
 from yutnori.proofs import cluster
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def dask(tmp_path):
@@ -46,7 +48,7 @@ def address(dask, tmp_path):
 WORKER = "--nthreads", "1", "--no-nanny"
 
 
-def test_cluster_catches_a_needle_and_survives_a_killed_worker(run, dask, address, little_work):
+def test_cluster_catches_a_needle_and_survives_a_killed_worker(run, dask, address):
     doomed, _ = dask("worker", address, *WORKER), dask("worker", address, *WORKER)
     needle = (3, 3, 3, 3, 2, 4, 1, 5, 2, 3)
     done = prove(run, with_needle(needle), "3333", "--scheduler", address, "--state", "first")

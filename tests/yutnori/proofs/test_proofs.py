@@ -13,7 +13,7 @@ from yutnori.checking.options import CommandLine, Options
 from yutnori.languages.language import Limits
 from yutnori.proofs import checkpoints, snapshot, sweep
 
-pytestmark = pytest.mark.usefixtures("here", "little_work")
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def test_wrong_solver_fails_in_the_check_before_any_sweep(run):

@@ -12,6 +12,7 @@ from tests.students.styles import BOARD, STYLES
 from yutnori.checking import inputs
 
 pytestmark = pytest.mark.usefixtures("here")
+slow = pytest.mark.slow
 
 
 def fix(run, source, *more):
@@ -52,6 +53,7 @@ def short_suite(monkeypatch, request):
 
     if "readme" not in request.node.name:
         monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
+        monkeypatch.setattr("yutnori.repairing.search.fresh_inputs", lambda runs: [])
 
 
 def test_example_gets_the_readmes_patch(run):
@@ -65,6 +67,7 @@ def test_example_gets_the_readmes_patch(run):
     assert shown in (ROOT / "README.md").read_text("utf-8")
 
 
+@slow
 @pytest.mark.parametrize(
     "edits",
     [
@@ -89,6 +92,7 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     assert sorted(Path("fixed").read_text().split()) == sorted(right.split())
 
 
+@slow
 @pytest.mark.parametrize(
     ("name", "guard", "added"),
     [
@@ -127,7 +131,8 @@ def test_right_file_is_left_alone(run):
     assert (done.status, saved()[0]["patch"], Path("fixed").exists()) == (0, None, False)
 
 
-def test_test_for_particular_dice_is_removed_and_never_moved(run, little_work):
+@slow
+def test_test_for_particular_dice_is_removed_and_never_moved(run):
     test = " && ".join(f"dice[{i}] == {die}" for i, die in enumerate(suite.load().core[9]))
     odd = "    dfs(0, 0);\n", f"    dfs(0, 0);\n    if ({test}) answer = 7;\n"
     (change,) = fix(run, slipped("table.c", odd)).changed
@@ -159,12 +164,14 @@ def test_another_language_is_told_that_it_cannot_be_patched(run):
     assert done.status == 1 and "It cannot be patched" in done.out
 
 
+@slow
 def test_lanes_that_share_no_square_are_joined(run):
     apart = "if (l1 == l2) return", "return l1 == l2 && "
     done = fix(run, slipped("lists.c", apart))
     assert done.status == 0 and len(done.changed) == 3
 
 
+@slow
 def test_test_of_two_pieces_takes_in_a_square_that_lanes_share(run):
     done = fix(
         run, slipped("lists.c", ("if (road[l1][p1] == 40 && road[l2][p2] == 40) return 1;", ""))
@@ -172,6 +179,7 @@ def test_test_of_two_pieces_takes_in_a_square_that_lanes_share(run):
     assert done.status == 0 and 1 <= len(done.changed) <= 3
 
 
+@slow
 def test_function_is_patched(run):
     source = write("s.py", BOARD + STYLES["CARRIED"].replace("to != 21 and ", ""))
     done = run("fix", "s.py:solve", "--examples", 0, "--budget", 0, "--save", "fixed.py")
@@ -183,6 +191,7 @@ BOUND = "    if (sum + 30 * (10 - depth) <= answer) return;\n    for (int i = 0;
 HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1) answer--;\n"
 
 
+@slow
 @pytest.mark.parametrize(
     "edit",
     [
@@ -194,7 +203,7 @@ HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1
     ],
     ids=["bound", "hash", "needless", "exempt", "finish"],
 )
-def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, little_work, edit):
+def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
     cases = write("cases.txt", "5 4 5 5 1 3 1 1 1 5\n")
     assert fix(run, slipped("table.c", edit), "--cases", cases).status == 0
     right = (ROOT / "tests" / "students" / "table.c").read_text()

@@ -1,7 +1,6 @@
 """A trace must be the plays that the program tried, in each style and language."""
 
 from contextlib import closing, contextmanager
-from threading import Event
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from oracle.rules import RULES
 from oracle.search import best_score
 from tests.helpers import needs, rules_named, slipped, write
 from tests.students.styles import BOARD, STYLES
-from tools import situations
+from tools import revealing, situations
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget
 from yutnori.checking.log import Log
@@ -32,12 +31,12 @@ DICE = (5, 1, 2, 3, 4, 5, 5, 3, 2, 4)
 def tracer_of(name):
     (solver,) = naming.solvers([name], Options())
     with closing(Runner(solver)) as runner, closing(Pool(1)) as pool:
-        yield Tracer(solver, Log(runner, best_score, pool, Budget(0, Event()), SILENT).run_copy)
+        yield Tracer(solver, Log(runner, best_score, pool, Budget(0, pool), SILENT).run_copy)
 
 
 def traced(name, answer=214):
     with tracer_of(name) as tracer:
-        return tracer.traces({DICE: answer})[0], tracer.reading.style.name
+        return tracer.traces({DICE: answer})[DICE], tracer.reading.style.name
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -80,10 +79,45 @@ def test_copy_keeps_constants_constant_and_evaluates_a_target_once():
         (("int dice[", "int dice["), 215, "differs"),
     ],
 )
-def test_trace_must_earn_trust(edit, answer, why):
-    with pytest.raises(NoTrace) as refusal:
-        traced(slipped("table.c", edit), answer)
-    assert refusal.value.why == (why or "unbuilt")
+def test_trace_is_used_only_if_it_gives_the_programs_answer(edit, answer, why):
+    try:
+        found, _ = traced(slipped("table.c", edit), answer)
+    except NoTrace as refusal:
+        found = refusal.why
+    assert found == (why or "unbuilt")
+
+
+def test_trace_that_fails_does_not_cost_the_others():
+    with tracer_of(slipped("table.c")) as tracer:
+        found = tracer.traces({DICE: 214, (5,) * 10: 131, (1,) * 10: 133})
+    assert [getattr(each, "best", each) for each in found.values()] == [214, "differs", 133]
+
+
+@pytest.mark.parametrize("suffix", [".c", ".cpp"])
+def test_copy_builds_with_a_global_named_random_a_bit_field_and_a_swap_macro(suffix):
+    more = """#define SWAP(a, b) { int kept = a; a = b; b = kept; }
+        int random; struct { int sum : 12; } packed; int dice["""
+    through = "packed.sum = sum; packed.sum += board[next][0]; dfs(depth + 1, packed.sum);"
+    edits = [
+        ("int dice[", more),
+        ("dfs(depth + 1, sum + board[next][0]);", through),
+        ("dfs(0, 0);", "SWAP(horse[random], horse[1]); if (packed.sum < 1) dfs(0, 0);"),
+    ]
+    trace, _ = traced(slipped("table.c", *edits).rename(f"a{suffix}"))
+    assert [len(each) for each in trace.departures(RULES)] == [0, 0]
+
+
+def test_python_target_with_a_side_effect_is_evaluated_once():
+    popping = "    best = 0\n    t, st = [0], [0]\n    t[st.pop()] += 5\n"
+    write("s.py", BOARD + STYLES["CARRIED"].replace("    best = 0\n", popping))
+    assert traced("s.py:solve")[0].best == 214
+
+
+@pytest.mark.slow
+def test_every_known_mistake_shows_on_the_inputs_whose_traces_stand_in_for_the_core():
+    assert list(suite.revealing()) == revealing.chosen(), "run: python -m tools.revealing"
+    harmful = [mistake for each in suite.load().behaviours for mistake in each.mistakes]
+    assert all(any(revealing.reveals(d, each) for d in suite.revealing()) for each in harmful)
 
 
 @pytest.mark.parametrize("mistake", ["pieces:4", "pass-any", "nine-dice", "shortcut-optional-all"])
@@ -94,6 +128,7 @@ def test_best_of_every_play_is_the_answer(mistake):
     assert sum(move.score for move in plays.play_at(rows, best, DICE)) == answers([DICE], rules)[0]
 
 
+@pytest.mark.slow
 def test_each_input_to_trace_shows_something_new_and_they_leave_nothing_in_the_suite():
     seen = set()
     for dice in suite.traced():

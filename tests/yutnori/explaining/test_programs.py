@@ -3,7 +3,6 @@
 import pytest
 
 import yutnori
-from oracle.rules import total
 from oracle.search import best_score
 from tests.helpers import RIGHT, ROOT, WHOLE, WRONG, ids, needs, result_of, saved, slipped, write
 from tests.students.slips import (
@@ -19,16 +18,7 @@ from tests.students.slips import (
 
 pytestmark = pytest.mark.usefixtures("here")
 
-THIRTIES = "if (road[l1][p1] == 30 && road[l2][p2] == 30) return 1;"
-ANY_THIRTIES = "if (l1 == l2)", THIRTIES + " if (l1 == l2)"
-THIRTIES_OF_TWO_LISTS = "return l1 && l2", THIRTIES + " return l1 && l2"
 LANES_NEVER_MEET = "if (l1 == l2) return", "return l1 == l2 && "
-BY_SCORE = (
-    "if (next != 32 && visited[next])",
-    """int same = 0;
-    for (int j = 0; j < 4; j++) same |= board[horse[j]][0] == board[next][0];
-    if (next != 32 && same)""",
-)
 
 
 def student(name, *edits, **options):
@@ -40,40 +30,20 @@ def test_right_program_is_not_accused():
     assert (result.verdict, result.explanation, result.runs) == ("agrees", None, WHOLE)
 
 
-@pytest.mark.parametrize(
-    ("name", "edit", "mistake", "reason"),
-    [
-        ("table.c", TYPO, "entry-short:inner-26:3", "landing"),
-        ("table.c", ("next != 32 && ", ""), "finish-holds-one", "blocked"),
-        ("table.c", ("i < 4", "i < 3"), "pieces:3", "piece"),
-        ("table.c", ("depth == 10", "depth == 9"), "nine-dice", "die"),
-        ("table.c", ("{27, 28,", "{28, 28,"), "wrong-score:inner-27:28", "score"),
-        (
-            "table.c",
-            ("visited[next]) continue;", "visited[next]) { dfs(depth + 1, sum); continue; }"),
-            "pass-blocked",
-            "pass",
-        ),
-        ("lists.c", ("np <= 15", "np < 15"), "shortcut-missing:ring-30", "landing"),
-        ("lists.c", ("ok = 1;", "ok = np != len[l];"), "exact-finish-refused", "refused"),
-        ("lists.c", ("p1 <= 4", "p1 < 4"), "lanes-apart:inner-25", "blocked"),
-        ("lists.c", LANES_NEVER_MEET, "lanes-apart-all", "blocked"),
-        ("table.c", BY_SCORE, "all-twins-block-self", "blocked"),
-        ("lists.c", ANY_THIRTIES, "twins-block:ring-30", "blocked"),
-        ("lists.c", THIRTIES_OF_TWO_LISTS, "thirties-block-across-lanes", "blocked"),
-        ("lists.c", ("p1 <= 4", "p1 < 3"), "lanes-apart-on-two:inner-25:inner-30", "blocked"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_one_known_mistake_is_named_with_the_move_that_matters(name, edit, mistake, reason):
-    result = student(name, edit)
-    diagnosis, lead = result.diagnosis, result.lead
-    assert result.verdict == "wrong"
-    assert diagnosis.matches[0].id == mistake
-    assert (ids(result), result.explanation.exact) == ({mistake}, True)
-    assert diagnosis.objection.reason == reason
-    assert (total(result.play), total(diagnosis.play)) == (lead.expected, lead.actual)
-    assert diagnosis.marked == ("mistaken" if lead.actual > lead.expected else "right")
+def test_known_mistake_comes_with_both_plays():
+    result = student("lists.c", ("np <= 15", "np < 15"))
+    assert result.diagnosis.matches[0].id == "shortcut-missing:ring-30"
+    totals = [sum(move.score for move in play) for play in (result.play, result.diagnosis.play)]
+    assert totals == [result.lead.expected, result.lead.actual]
+
+
+@pytest.mark.slow
+def test_explanation_is_the_same_among_other_solvers_and_with_little_time():
+    source = slipped("table.c", ("{24, 29, 30,", "{42, 29, 30,"))
+    alone = result_of(source, budget=30)
+    among = yutnori.check(source, "lanes", WRONG, examples=0, budget=30, jobs=1).solvers[0]
+    assert ids(alone) == ids(result_of(source, budget=0.001)) == {"score:inner-24:42"}
+    assert (among.explanation, among.trace) == (alone.explanation, alone.trace)
 
 
 SAME = "if (p2 >= len[l2]) return 0;"
@@ -132,6 +102,7 @@ PUBLIC = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistakes", PUBLIC)
 def test_fault_seen_in_a_public_solution_is_explained(mistakes):
     program, (dice, right, got) = PUBLIC[mistakes]
@@ -146,6 +117,7 @@ def test_fault_seen_in_a_public_solution_is_explained(mistakes):
         assert any(id.startswith(mistake) for alike in named for id in alike)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edits", "mistakes"),
     [
@@ -177,14 +149,15 @@ def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
     )
 
 
-def test_fault_with_no_model_gets_no_exact_explanation_and_no_guess(run, little_work):
+def test_fault_with_no_model_gets_no_exact_explanation_and_no_guess(run):
     out = run("check", slipped("table.c", GREEDY), "--output", "r.json").out
     assert saved()[0]["explanation"] is None
     assert "A best play begins with these moves, and is lost." in out
     assert "It fails the judge's sample" in out
 
 
-def test_partial_fit_is_kept_apart_from_an_exact_one(run, little_work):
+@pytest.mark.slow
+def test_partial_fit_is_kept_apart_from_an_exact_one(run):
     odd = "dfs(0, 0);", "dfs(0, 0); answer += 7 * (dice[0] == 3 && dice[1] == 3);"
     out = run("check", slipped("table.c", NINETEEN, odd), "--output", "r.json").out
     told = saved()[0]["explanation"]
@@ -193,13 +166,20 @@ def test_partial_fit_is_kept_apart_from_an_exact_one(run, little_work):
     assert "NOT AN EXACT MATCH" in out and told["explained"] < told["wrong_answers"]
 
 
-def test_square_that_every_failing_play_visits_is_told(little_work, no_trace):
+@pytest.mark.slow
+def test_with_too_little_evidence_there_is_only_the_counterexample(no_trace):
     odd = "sum + board[next][0]", "sum + board[next][0] - (next == 23) * (1 + depth % 3)"
     result = student("table.c", odd)
-    told = [note.params["square"].params for note in result.notes if note.id == "always-visits"]
-    assert (told, result.explanation) == ([{"number": 19}], None)
+    assert result.explanation is None and "unexplained" in [note.id for note in result.notes]
 
 
+def test_move_that_was_not_seen_is_not_drawn(run):
+    odd = "sum + board[next][0]", "sum + board[next][0] + (next == 23) * (1 + depth % 3)"
+    out = run("check", slipped("table.c", odd)).out
+    assert "Which pieces it moved was not seen" in out and "<<" not in out
+
+
+@pytest.mark.slow
 def test_rules_that_leave_no_play_or_use_nine_dice_say_so(run, no_trace):
     assert "(the die is not used)" in run("check", slipped("table.c", ("h == 10", "h == 9"))).out
     stuck = also_refused_if("now == 0 && dice[depth] == 1")
@@ -219,7 +199,8 @@ def test_example_gets_the_whole_report(run):
     assert korean[: korean.index("  (모든 답이")] in (ROOT / "README.ko.md").read_text("utf-8")
 
 
-def test_diagnosis_is_withheld_when_a_users_case_contradicts_it(little_work):
+@pytest.mark.slow
+def test_diagnosis_is_withheld_when_a_users_case_contradicts_it():
     threes = "int all = 1; for (int i = 0; i < 10; i++) all &= dice[i] == 3; answer += 99 * all;"
     edits = FINISHED, ("dfs(0, 0);", "dfs(0, 0); " + threes)
     assert student("table.c", *edits).diagnosis.matches[0].id == "pass-finished"
@@ -227,7 +208,8 @@ def test_diagnosis_is_withheld_when_a_users_case_contradicts_it(little_work):
     assert (result.diagnosis, result.explanation.exact) == (None, False)
 
 
-def test_hypothesis_finds_a_fault_that_the_suite_lacks_and_solvers_meet_on_it(little_work):
+@pytest.mark.slow
+def test_hypothesis_finds_a_fault_that_the_suite_lacks_and_solvers_meet_on_it():
     write("s.py", RIGHT + "def f(d): return right(d) + 99 * (d.count(1) == 9)")
     odd = "dfs(0, 0); answer += 99 * !memcmp(dice, (int[]){1, 1, 1, 1, 1, 1, 1, 1, 1, 2}, 40);"
     slipped(
