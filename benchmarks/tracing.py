@@ -28,7 +28,7 @@ def shortest_check(program: Path) -> list[list[str]]:
     inputs, argv = uniform(10), [BIN / "yutnori", "check", "--budget=1", program]
     run = cpu_seconds(partial(bare_loop, [sys.executable, program], inputs))[1] / len(inputs)
     done, seconds = cpu_seconds(partial(subprocess.run, argv, capture_output=True, check=True))
-    assert b"known mistakes" in done.stdout
+    assert "known mistakes" in str(done.stdout)
     ratio = f"{seconds / (80 * run + 5):.2f} ({seconds:.1f} s, {run:.2f} s a run)"
     return [[f"{program.name}, CPU time of `agrees` against 80 runs plus 5 s", "1", ratio]]
 
