@@ -38,12 +38,13 @@ def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
 
     It is tried where it differs from each rival, from itself less one part, and from the rules.
     """
-    fit, plays, pool = fits[0], Departures(evidence), pool_for(evidence)
+    fit, plays = fits[0], Departures(evidence)
     if _is_contradicted(plays.changes((), fit)):
         return Account(evidence, fit)
     is_seen = bool(plays.traces) and 0 == plays.loss_of(fit) < plays.loss_of(())
     if not is_seen:
         evidence = gather(evidence, suite.load().core, Phase.GATHERING)
+    pool = pool_for(evidence)
     rivals = [
         *fits[1 : 1 + RIVALS],
         *(without(fit, part) for part in fit if fit[1:] and not is_seen),
@@ -51,11 +52,12 @@ def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
     telling = {rival: apart(fit, rival, pool, 1 if is_seen else 4) for rival in rivals}
     count = FRESH if is_seen else 5 * FRESH
     wrong = [*witnesses(fit)[:1], *(apart(fit, (), pool, count) or ())]
-    first = [*(dice for each in telling.values() for dice in each or ()), *wrong[:2]]
+    wrong = [dice for dice in dict.fromkeys(wrong) if dice not in evidence.answers]
+    first = [*(dice for each in telling.values() for dice in each or ()), *[*wrong, *pool][:2]]
     # Where the traces show just this fit, a slow program needs only the first few.
     evidence = gather(evidence, first, Phase.ESSENTIAL if is_seen else Phase.ANY)
     evidence = gather(evidence, [*wrong[:FRESH], *pool[:FRESH], *wrong, *pool[:count]], Phase.ANY)
-    needed = {*first} if is_seen else {*first, *wrong[:FRESH], *pool[:FRESH]}
+    needed = {*first} if is_seen else {*first, *[*wrong[:FRESH], *pool][: 2 * FRESH]}
     exact = needed <= evidence.answers.keys() and not evidence.misses(fit)
     return Account(evidence, fit, exact, tuple(each for each in telling if telling[each] is None))
 

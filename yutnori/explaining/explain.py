@@ -138,7 +138,7 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
     faults = faults_of(fit, exact, evidence.traces)
     if evidence.tracer:
         faults = [located(each, fit, evidence.tracer) for each in faults]
-    why = evidence.why_no_trace
+    why = None if log.budget.interrupted() else evidence.why_no_trace
     notes = [message("no-trace", why=message(f"no-trace-{why}"))] if why else []
     if not faults:
         shrink(evidence.misses(())[0], failing)

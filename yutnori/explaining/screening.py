@@ -11,7 +11,7 @@ from yutnori.checking.log import Log
 from yutnori.explaining.evidence import Evidence, gather, traced_until
 from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Departures
-from yutnori.explaining.trials import witnesses
+from yutnori.explaining.trials import apart, witnesses
 
 MOST_EVENTS, MOST_KEPT = 30_000_000, 8
 
@@ -37,4 +37,5 @@ def screened(
     fits = search(plays, partial(log.budget.spent, Phase.ESSENTIAL))
     for fit in fits:
         log.ask(witnesses(fit), Phase.ESSENTIAL, until=lambda: log.runs.failing)
-    return evidence, () if plays.loss_of(fits[0]) or witnesses(fits[0]) else fits[0]
+    is_harmless = not plays.loss_of(fits[0]) and apart(fits[0], (), [], 1) is None
+    return evidence, fits[0] if is_harmless else ()

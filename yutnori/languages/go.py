@@ -12,6 +12,7 @@ GO = Language(
         "windows": "Go (winget install GoLang.Go)",
     },
     version="go version",
+    locate=("env", "GOROOT"),
     trivial="package main\n\nfunc main() {}\n",
     build="go build -o {out}/program {source}",
     reads_input=r"fmt\.F?[sS]can",

@@ -92,8 +92,8 @@ def build(
     suspects = ["statement", "expression", "insertion"]
     for _ in range(ATTEMPTS):
         text = _text(data, sites, logging)
-        watched = syntax.with_probe(text) if logging else text
-        whole = with_text(solver, syntax.switches(watched, len(sites) + 1).encode())
+        probed = syntax.with_probe(text) if logging else text
+        whole = with_text(solver, syntax.switches(probed, len(sites) + 1).encode())
         try:
             made = building.compiled(whole, syntax.switched_build, workspace, stop)
             return Switched(made, sites, unbuildable)

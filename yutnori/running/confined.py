@@ -47,6 +47,7 @@ class _Launcher:
                 start_new_session=True,
             )
         self.pid = self._popen.pid
+        self.usual_tasks = linux.tasks() if posix.NAME == "linux" else 0  # The whole machine's.
         self.send(policy)
 
     def send(self, message: object, streams: Sequence[int] = ()) -> None:
@@ -99,7 +100,7 @@ class _Child(posix.Child):
         self, sandbox: Sandbox, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool
     ) -> None:
         self._sandbox, self._launcher = sandbox, sandbox.launcher()
-        self._all_ended, self._tasks_before = False, 0
+        self._all_ended = False
         super().__init__(argv, cwd, env, merge)
 
     def _start(
@@ -129,15 +130,17 @@ class _Child(posix.Child):
         import psutil
 
         now = linux.tasks() if posix.NAME == "linux" else 0
-        self._tasks_before = self._tasks_before or now
-        if now < self._tasks_before + MOST_TASKS // 4:
+        self._launcher.usual_tasks = min(self._launcher.usual_tasks, now)
+        if now < self._launcher.usual_tasks + MOST_TASKS // 4:
             return False
         self._launcher.signal(signal.SIGSTOP)  # A fork bomb would starve us while we count.
+        os.kill(self.ancestor, signal.SIGCONT)  # It must still end them if we are killed.
         count = 0
         for member in psutil.Process(self.ancestor).children(recursive=True):
             with suppress(psutil.Error):
                 count += member.num_threads()
         if count <= MOST_TASKS:
+            self._launcher.usual_tasks = now - count
             self._launcher.signal(signal.SIGCONT)
         return count > MOST_TASKS
 

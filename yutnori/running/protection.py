@@ -9,6 +9,7 @@ from threading import Lock
 
 from reports.words import Message, Problem, message
 from yutnori.languages.language import Limits
+from yutnori.languages.python import PYTHON
 from yutnori.running import process, system, toolchains
 from yutnori.running.access import Access
 from yutnori.running.workspace import Workspace
@@ -39,7 +40,7 @@ _trying = Lock()
 
 @cache
 def _tried() -> Protection:
-    python, stopped = toolchains.located(sys.executable), set()
+    python, stopped = toolchains.located(sys.executable, PYTHON.locate), set()
     with closing(Workspace()) as workspace:
         (decoy := workspace.root / "decoy").touch()
         scratch = workspace.new_folder()

@@ -13,11 +13,16 @@ from typing import NamedTuple
 from yutnori.running import system
 
 ASKING_SECONDS = 30
+_PARTS = "bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"
 
 
 class Tool(NamedTuple):
     program: str  # Past any version manager's shim, which needs the user's settings.
     folders: tuple[Path, ...]
+
+
+def _is_lived_in(folder: Path) -> bool:
+    return any(Path(each).is_relative_to(folder) for each in (os.path.expanduser("~"), os.getcwd()))
 
 
 def _installed_with(program: Path) -> Iterator[Path]:
@@ -27,10 +32,8 @@ def _installed_with(program: Path) -> Iterator[Path]:
         return
     prefix, home = program.parent.parent, Path(os.path.expanduser("~"))
     general = prefix in (Path("/usr"), Path("/usr/local"), home / ".local")
-    lived_in = any(each.is_relative_to(prefix) for each in (home, Path.cwd()))
-    if general or lived_in or (prefix / "pyvenv.cfg").exists():
-        for pattern in "bin", "lib*", "include", "pyvenv.cfg":
-            yield from prefix.glob(pattern)
+    if general or _is_lived_in(prefix) or (prefix / "pyvenv.cfg").exists():
+        yield from filter(os.path.exists, (prefix / name for name in _PARTS))
     else:
         yield prefix
 
@@ -60,6 +63,9 @@ def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
         first, *folders = told
         program = first if first.is_file() else first / "bin" / (program.stem + system.EXE)
     folders += [*_installed_with(program), *_installed_with(program.resolve())]
+    for variable in "JAVA_HOME", "LD_LIBRARY_PATH":
+        named = (Path(each) for each in os.getenv(variable, "").split(os.pathsep))
+        folders += [each for each in named if each.is_absolute() and not _is_lived_in(each)]
     return Tool(str(program), tuple(folders))
 
 

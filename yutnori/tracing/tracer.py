@@ -1,7 +1,6 @@
 """Runs instrumented copies of a solver. Whatever goes wrong here only means no trace."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -61,14 +60,17 @@ class Tracer:
 
     def traces(self, answers: Mapping[Dice, int]) -> dict[Dice, TracedPlays | Why]:
         """The copy must give these answers of the original, and so must a trace's best play."""
+        try:
+            runs = self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG)
+        except NoTrace as fault:
+            return dict.fromkeys(answers, fault.why)
         found: dict[Dice, TracedPlays | Why] = dict.fromkeys(answers, "differs")
-        with suppress(NoTrace):
-            for run in self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG):
-                if run.answer == (answer := answers[run.dice]):
-                    events = Events.read(run.log)
-                    sites = self.reading.best_sites(events, answer)
-                    trace = trace_of(self.reading, events, run.dice, sites)
-                    found[run.dice] = trace if trace and trace.best == max(answer, 0) else "unread"
+        for run in runs:
+            if run.answer == (answer := answers[run.dice]):
+                events = Events.read(run.log)
+                sites = self.reading.best_sites(events, answer)
+                trace = trace_of(self.reading, events, run.dice, sites)
+                found[run.dice] = trace if trace and trace.best == max(answer, 0) else "unread"
         return found
 
     def values(self, sites: Sequence[int], inputs: Sequence[Dice]) -> list[set[int]]:

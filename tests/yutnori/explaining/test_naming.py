@@ -20,7 +20,7 @@ from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.faults import faults_of
 from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Departures, WrongAnswers
-from yutnori.explaining.trials import witnesses
+from yutnori.explaining.trials import apart, witnesses
 from yutnori.tracing.traces import TracedPlays
 
 
@@ -139,3 +139,8 @@ def test_simulated_search_with_a_harmless_fault_has_the_legal_plays():
     dice = (1, 1, 2, 1, 1, 2, 1, 1, 2, 1)  # No piece can finish.
     faulty, legal = codes(dice, rules_named("stops-at-finished:0")), codes(dice, RULES)
     assert all(map(np.array_equal, faulty, legal))
+
+
+def test_fault_of_the_search_is_never_called_harmless_for_lack_of_a_table():
+    assert apart((Mistake.parse("finished-restarts"),), (), [], 1) is None
+    assert apart((Mistake.parse("stops-at-finished:0"),), (), [], 1) is not None

@@ -254,3 +254,10 @@ def test_sandbox_that_lets_the_decoy_be_read_is_not_relied_on(run, kernel, monke
     write("class/a.py", "print(190)")
     assert protection.protection() is Protection.WRITES
     assert "not reads" in run("grade", "class", "--into", "out").err
+
+
+def test_sandbox_holds_for_a_python_that_was_copied_into_its_environment(kernel, monkeypatch, here):
+    subprocess.run([sys.executable, "-m", "venv", "--copies", "--without-pip", "env"], check=True)
+    monkeypatch.setattr(sys, "executable", str(here / "env" / "bin" / "python"))
+    kernel(linux.landlock_version())
+    assert protection.protection() is Protection.FULL
