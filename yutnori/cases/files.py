@@ -79,10 +79,10 @@ def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]
 
 
 def is_a_report(path: Path) -> bool:
-    """Whether it is a JSON object, which no list of cases is."""
+    """Other JSON may be a list of cases."""
     with os_errors_as("cannot-read", path=str(path)):
         is_json = path.suffix.lower() == ".json" and path.is_file()
-        return is_json and bool(re.match(r'\s*\{\s*"', decode(path.read_bytes()[:MOST_BYTES])))
+        return is_json and '"solvers"' in decode(path.read_bytes()[:MOST_BYTES])
 
 
 def wrong_case(case: Case, source: str, expected: int) -> Message:
