@@ -62,7 +62,12 @@ def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
     if question and (told := _told((str(program), *question), os.getcwd())):
         first, *folders = told
         program = first if first.is_file() else first / "bin" / (program.stem + system.EXE)
-    folders += [*_installed_with(program), *_installed_with(program.resolve())]
+        programs = [program]
+    else:  # A wrapper, such as ccache, runs the next of its name on the PATH.
+        namesakes = (shutil.which(name, path=folder) for folder in os.get_exec_path())
+        programs = [program, *(Path(os.path.abspath(each)) for each in namesakes if each)]
+    for each in {*programs, *map(Path.resolve, programs)}:
+        folders += _installed_with(each)
     for variable in "JAVA_HOME", "LD_LIBRARY_PATH":
         named = (Path(each) for each in os.getenv(variable, "").split(os.pathsep))
         folders += [each for each in named if each.is_absolute() and not _is_lived_in(each)]
