@@ -195,7 +195,9 @@ def _source(solver: Source, workspace: Workspace, stop: Stop) -> Build:
             made = compiled(solver, language.lenient_build[0], workspace, stop)
         except Unbuildable as second:
             # The errors to show are those of a command that this compiler knows.
-            raise second if name in second.output else refusal from None
+            if second.why == "errors" and name not in second.output:
+                raise refusal from None
+            raise
         # A compiler older than the judge's refuses the command, not the source.
         return replace(made, lenient=name in refusal.output)
 
