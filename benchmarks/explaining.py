@@ -13,7 +13,7 @@ from statistics import median
 import yutnori
 from benchmarks.measuring import cpu_seconds, share, show
 from benchmarks.slipping import Case, cases
-from reports.findings import Result
+from reports.findings import Lead, Result
 from yutnori.checking.budget import CHECK_SECONDS
 
 PAIRS = 4
@@ -23,10 +23,20 @@ TARGETS = {
     "an exact explanation": "85%",
     "every fault named": "",
     "every fault named or shown as a play": "90%",
-    "a faulty line among those shown": "75%",
+    "the first lead is a faulty line": "60%",
+    "one of three leads is": "85%",
     "a part that is of no labelled kind": "0",
     "a right program called wrong": "0",
 }
+
+
+def firsts(result: Result) -> list[Lead]:
+    """Return the leads, with each fault's first before any fault's second."""
+    own = {
+        each.mistake: [b for b in result.leads if b.mistake == each.mistake]
+        for each in result.leads
+    }
+    return sorted(result.leads, key=lambda lead: own[lead.mistake].index(lead))
 
 
 def judged(case: Case, result: Result) -> dict[str, bool]:
@@ -46,14 +56,16 @@ def judged(case: Case, result: Result) -> dict[str, bool]:
         not (each.mistake and any(fault.is_named_by(each.mistake) for fault in case.faults))
         for each in departures
     )
-    lines = said | {line.number for each in departures for line in each.shown}
+    lines = [*sorted(said - {0}), *dict.fromkeys(lead.line for lead in firsts(result))]
+    faulty = {line for fault in case.faults for line in fault.lines}
     outcomes = (
         wrong,
         bool(result.trace),
         bool(told and told.exact),
         all(named),
         named.count(False) <= plays,
-        any(lines.intersection(fault.lines) for fault in case.faults),
+        bool(faulty.intersection(lines[:1])),
+        bool(faulty.intersection(lines[:3])),
         not all(any(f.is_named_by(id) for f in case.faults for id in ids) for ids in parts),
     )
     return dict(zip(TARGETS, outcomes, strict=False))
@@ -72,13 +84,12 @@ def main(which: str, only: str, folder: Path) -> None:
         if case.faults:
             costs.append(seconds / (40 * (result.slowest or 0) + 5))
         parts = [part.id for part in result.explanation.parts] if result.explanation else []
-        departures = result.trace.departures if result.trace else ()
         print(
             "".join("+" if outcome else "-" for outcome in found.values()),
             case.path.name,
             [(fault.says, fault.lines) for fault in case.faults],
             f"{parts}{'' if result.explanation and result.explanation.exact else '?'}",
-            [(each.kind, [line.number for line in each.shown]) for each in departures],
+            [(each.line, each.kind) for each in result.leads],
             [note.params["why"] for note in result.notes if note.id == "no-trace"],
             f"{result.runs} runs, {seconds:.0f} s",
             flush=True,

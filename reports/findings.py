@@ -14,6 +14,8 @@ from reports.words import Message, Words
 FailureKind = Literal["crash", "time-limit", "memory-limit", "bad-output"]
 Verdict = Literal["agrees", "proved", "wrong", "flaky", "compile-error"] | FailureKind
 Side = Literal["right", "mistaken"]
+# A line whose mutant changes the failing tests, the occupancy test, or where a piece is chosen.
+LeadKind = Literal["mutant", "occupancy", "choice"]
 Shell = Literal["posix", "powershell"]
 
 
@@ -107,11 +109,12 @@ class Departure:
     kind: Literal["illegal", "missed"]
     dice: Dice
     play: Play  # Its last move departs.
-    line: int | None  # The line that scores an illegal move, or that turns a missed one away.
+    line: int | None  # That of its first lead.
     mistake: str | None = None  # The id of the one that accounts for it.
     shown: tuple[Line, ...] = ()  # The lines to look at.
     cut_off: bool = False  # The search went no further from the move before.
     is_best: bool = True  # A missed play with no mistake begins a best play.
+    scores: tuple[int, ...] = ()  # Those above 0 of the program's best play, where it is illegal.
 
 
 @dataclass(frozen=True)
@@ -133,13 +136,26 @@ class Patch:
 
 
 @dataclass(frozen=True)
+class Value:
+    """An expression on a line, and the values that it took there during one move."""
+
+    expression: str
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Lead:
-    """A line at which some edit mended a part of the failing inputs that it was tried on."""
+    """A line that a fault is likely to be on."""
 
     line: int
     text: str
-    mended: int
-    tried: int
+    mended: int  # The failing tests that the line's best mutant changes,
+    tried: int  # out of so many.
+    kind: LeadKind = "mutant"
+    sure: bool = False
+    mistake: str | None = None  # The id of the one that it is for.
+    values: tuple[Value, ...] = ()  # At the move that departs.
+    names: tuple[str, ...] = ()  # The program's several names for a square that lanes share.
 
 
 @dataclass(frozen=True)
@@ -203,6 +219,7 @@ class Result:
     sha256: str | None = None  # Of its source or its executable.
     median: float | None = None  # CPU seconds of a run.
     replay: Replay | None = None
+    partial: "Partial | None" = None
 
     @property
     def ok(self) -> bool:
@@ -217,6 +234,14 @@ class Result:
         """The simplest discrepancy that shows the verdict."""
         showing = (each for each in self.discrepancies if (each.fault or "wrong") == self.verdict)
         return next(showing, self.discrepancies[0] if self.discrepancies else None)
+
+
+@dataclass(frozen=True)
+class Partial:
+    """A change that removes departures and adds none, after which the program is still wrong."""
+
+    patch: Patch
+    remaining: Result  # The findings on the changed program.
 
 
 @dataclass(frozen=True)

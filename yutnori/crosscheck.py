@@ -76,7 +76,7 @@ def find(
         result = replace(
             result,
             coverage=results.coverage(log, inputs, sum(dice in runs for dice in drawn), stand_in),
-            trace=reporting.trace((), evidence),
+            trace=reporting.trace((), (), evidence),
             notes=(*notes, *result.notes),
         )
     return result, evidence
@@ -119,7 +119,8 @@ def with_explanation(log: Log, found: "Explained") -> Result:
         notes=(*found.notes, *result.notes),
         diagnosis=None if log.runs.unanswered else reporting.diagnosis(found.explanation),
         explanation=found.explanation,
-        trace=reporting.trace(found.faults, found.evidence),
+        leads=found.leads,
+        trace=reporting.trace(found.faults, found.leads, found.evidence),
         play=result.play if found.saw_the_dice else (),
     )
 

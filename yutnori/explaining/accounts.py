@@ -55,8 +55,10 @@ def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
     wrong = [dice for dice in dict.fromkeys(wrong) if dice not in evidence.answers]
     first = [*(dice for each in telling.values() for dice in each or ()), *[*wrong, *pool][:2]]
     # Where the traces show just this fit, a slow program needs only the first few.
-    evidence = gather(evidence, first, Phase.ESSENTIAL if is_seen else Phase.ANY)
-    evidence = gather(evidence, [*wrong[:FRESH], *pool[:FRESH], *wrong, *pool[:count]], Phase.ANY)
+    evidence = gather(evidence, first, Phase.ESSENTIAL if is_seen else Phase.TESTING)
+    evidence = gather(
+        evidence, [*wrong[:FRESH], *pool[:FRESH], *wrong, *pool[:count]], Phase.TESTING
+    )
     needed = {*first} if is_seen else {*first, *[*wrong[:FRESH], *pool][: 2 * FRESH]}
     exact = needed <= evidence.answers.keys() and not evidence.misses(fit)
     return Account(evidence, fit, exact, tuple(each for each in telling if telling[each] is None))

@@ -9,7 +9,7 @@ from oracle import suite
 from oracle.dice import SAMPLES, Dice, simplicity, spell
 from oracle.mistakes import Fit
 from reports import names
-from reports.findings import Explanation
+from reports.findings import Explanation, Lead
 from reports.words import Message, message
 from yutnori.checking.budget import Phase
 from yutnori.checking.inputs import Inputs
@@ -18,10 +18,11 @@ from yutnori.checking.results import cause_of
 from yutnori.explaining import crashes, input_output, reporting
 from yutnori.explaining.accounts import account_for
 from yutnori.explaining.evidence import Evidence, first_evidence, gather
-from yutnori.explaining.faults import Fault, faults_of
-from yutnori.explaining.locating import located
+from yutnori.explaining.faults import Fault, counterexamples, faults_of
+from yutnori.explaining.leads import leads_of, mutated
 from yutnori.explaining.screening import screened
 from yutnori.explaining.shrinking import shrink
+from yutnori.mutating.locating import Experiment
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
 
@@ -36,9 +37,12 @@ class Explained:
     notes: tuple[Message, ...] = ()
     explanation: Explanation | None = None
     faults: Sequence[Fault] = ()
+    leads: tuple[Lead, ...] = ()
     evidence: Evidence = field(default_factory=Evidence)
+    experiment: Experiment = field(default_factory=Experiment)
     runs: Runs | None = None  # Those that the faults rest on, which may be of a copy.
     saw_the_dice: bool = True
+    has_own_way: bool = False  # It reads a file, or prints more than the answer.
 
 
 def explain(log: Log, inputs: Inputs, evidence: Evidence | None = None) -> Explained:
@@ -48,7 +52,7 @@ def explain(log: Log, inputs: Inputs, evidence: Evidence | None = None) -> Expla
         if own_way := input_output.own_way(solver, runs, log.run_copy):
             copy, (cause, *causes) = own_way
             found = _of_a_copy(log.of_copy(copy), "indulged", inputs)
-            return replace(found, cause=cause, notes=(*causes, *found.notes))
+            return replace(found, cause=cause, notes=(*causes, *found.notes), has_own_way=True)
         if _too_slow(runs):
             found = _with_the_limit_lifted(log, inputs)
             return replace(found, notes=(*_failed_sample(runs), *found.notes))
@@ -135,16 +139,22 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
         partial(log.budget.spent, Phase.ESSENTIAL),
     )
     evidence, fit, exact, _ = account = account_for(evidence, partial(gather, log), stop, tell)
-    faults = faults_of(fit, exact, evidence.traces)
-    if evidence.tracer:
-        faults = [located(each, fit, evidence.tracer) for each in faults]
+    if not (fit or evidence.traces):
+        shrink(evidence.misses(())[0], failing)
+    evidence = gather(log, evidence, counterexamples(fit, evidence), Phase.ESSENTIAL, trace=True)
+    faults, found = faults_of(fit, exact, evidence), mutated(log, evidence, fit)
     why = None if log.budget.interrupted() else evidence.why_no_trace
     notes = [message("no-trace", why=message(f"no-trace-{why}"))] if why else []
-    if not faults:
-        shrink(evidence.misses(())[0], failing)
+    if not any(each.mistake or each.seen for each in faults):
         notes.append(message("unexplained"))
     return Explained(
-        None, tuple(notes), reporting.explanation(faults, account), faults, evidence, log.runs
+        notes=tuple(notes),
+        explanation=reporting.explanation(faults, account),
+        faults=faults,
+        leads=tuple(leads_of(faults, found, evidence)),
+        evidence=evidence,
+        experiment=found,
+        runs=log.runs,
     )
 
 

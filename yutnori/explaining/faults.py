@@ -1,113 +1,125 @@
-"""One record for each fault: its mistake if it has a name, and the shortest play that shows it."""
+"""One record for each fault: its mistake if it has a name, and the counterexample that shows it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
 import numpy as np
 
-from oracle.compiled import Ints
+from oracle.dice import Dice, simplicity
 from oracle.mistakes import STYLE, Fit, Mistake, rules_for, without
-from oracle.plays import GAIN, PARENT, TOTAL, TURN, every_play, play_at
+from oracle.plays import GAIN, MOST_GAIN, PARENT, TOTAL, TURN, every_play, play_at
 from oracle.replay import replay
-from oracle.rules import NotModelled, Play, Rules
-from yutnori.tracing.lines import Fact
+from oracle.rules import RULES, NotModelled, Play, Rules, total
+from oracle.search import best_play
+from reports.findings import Scene
+from yutnori.explaining.evidence import Evidence
 from yutnori.tracing.traces import TracedPlays
 
-TRIED = 5  # Missed plays, for one that the mistake itself refuses.
 # For an illegal play with no name, these say which kind of mistake could give its gains.
 LOOSER = Mistake("no-collisions"), Mistake("pass-any"), Mistake("pieces", (5,))
 
 
 @dataclass(frozen=True, eq=False)
 class Departing:
-    """The departures on one input that have one cause."""
+    """Where a trace shows a best play to depart from the rules."""
 
     trace: TracedPlays
     kind: Literal["illegal", "missed"]
-    keys: Ints  # The shortest first.
-    play: Play  # For the first. A trace has only its gains: the pieces are inferred.
+    play: Play  # Up to the move that departs. A trace has only its gains: the pieces are inferred.
+    scores: tuple[int, ...] = ()  # The gains of the whole play, where it is illegal.
     cut_off: bool = False
-    is_best: bool = False
     resembles: Mistake | None = None
+
+    @property
+    def key(self) -> int:
+        return _key(self.play)
 
 
 @dataclass(frozen=True, eq=False)
 class Fault:
     mistake: Mistake | None
+    scene: Scene | None = None
     seen: Departing | None = None
-    # Where it is in the source: see locating.py.
-    line: int | None = None  # The one that scores an illegal move, or turns a missed one away.
-    lines: Sequence[int] = ()  # The likeliest first.
-    facts: Sequence[Sequence[Fact]] = ((), ())  # Of departing moves, and of rightly blocked ones.
-    entries: Sequence[Fact] = ()  # All that were read from tables.
-
-    @property
-    def likeness(self) -> Mistake | None:
-        return self.mistake or (self.seen.resembles if self.seen else None)
 
     @property
     def kind(self) -> str:
         """That of its mistake, or "" where even that is not known."""
-        return self.likeness.kind if self.likeness else ""
+        likeness = self.mistake or (self.seen.resembles if self.seen else None)
+        return likeness.kind if likeness else ""
 
 
-def played(fit: Fit) -> Rules:
-    return replace(rules_for(*fit, lanes=True), search=0)
+def _gains(play: Play) -> tuple[int, ...]:
+    return tuple(move.score for move in play if move.score)
+
+
+def _key(play: Play) -> int:
+    return reduce(lambda key, gain: key << 6 | min(gain, MOST_GAIN), _gains(play), 0)
+
+
+def _scene(made: Mistake, evidence: Evidence) -> Scene | None:
+    """Show it on the simplest wrong answer that it gives alone, unless the search is at fault."""
+    rules = rules_for(made)
+    given = set(evidence.misses(())).difference(() if rules.search else evidence.misses((made,)))
+    if rules.search or not given:
+        return None
+    dice = min(given, key=simplicity)
+    right, mistaken = best_play(dice), best_play(dice, rules)
+    if total(mistaken) > total(right):
+        return Scene(dice, right, mistaken, "mistaken", replay(mistaken, RULES))
+    return Scene(dice, right, mistaken, "right", replay(right, rules))
+
+
+def _confirmed(scene: Scene, trace: TracedPlays) -> Departing | None:
+    """Return the scene's departure, if the trace has its mistaken play, or lacks its right one."""
+    if not scene.objection or trace.layered:
+        return None
+    if scene.marked == "mistaken" and _key(scene.mistaken) in trace.tried:
+        play = scene.mistaken[: scene.objection.move]
+        return Departing(trace, "illegal", play, _gains(scene.mistaken))
+    if scene.marked == "right" and _key(scene.right) not in trace.tried:
+        return Departing(trace, "missed", scene.right[: scene.objection.move])
+    return None
 
 
 def _play(trace: TracedPlays, key: int, rules: Rules) -> Play:
     """Of the plays with this key, return the one that keeps to the true rules longest."""
-    rows = every_play(trace.dice, rules, -1 if trace.layered else key)
+    rows = every_play(trace.dice, rules, key)
     found = np.flatnonzero((trace.keys(rows) == key) & (rows[:, GAIN] > 0))[:50]
     plays = [play_at(rows, row, trace.dice) for row in found]
     return max(plays, key=lambda p: (no.move if (no := replay(p)) else 99) - len(p), default=())
 
 
-def _due_to(mistake: Mistake, fit: Fit, trace: TracedPlays) -> Departing | None:
-    """Return the departures that this mistake accounts for, and the rest of the fit does not."""
-    made, rest = played(fit), played(without(fit, mistake))
-    illegal, missed = map(np.setdiff1d, trace.departures(rest), trace.departures(made))
-    if len(keys := trace.shortest(illegal)):
-        play = _play(trace, keys[0], made)
-        play = play[: against.move] if (against := replay(play)) else ()
-        return Departing(trace, "illegal", keys, play) if play else None
-    # A play that it began may be missed only because it leads to a dead end.
-    keys = trace.shortest(np.setdiff1d(missed, trace.scored))
-    for key in () if trace.layered else keys[:TRIED]:
-        play = _play(trace, key, rest)
-        # A move that gains nothing shows in a trace only at the next gain.
-        if (against := replay(play, made)) and not replay(play):
-            return Departing(trace, "missed", keys, play[: against.move])
-    return None
-
-
-def _illegal(trace: TracedPlays, keys: Ints, rules: Rules) -> Departing:
-    """No mistake says which moves these were, so only the play's scores may be shown."""
-    key = int(keys[0])
-    like = next((each for each in LOOSER if _play(trace, key, each.apply(rules))), None)
-    if like:
-        return Departing(
-            trace, "illegal", keys, _play(trace, key, like.apply(rules)), resembles=like
-        )
+def _illegal(trace: TracedPlays, rules: Rules) -> Departing | None:
+    """No mistake says which moves its best play made, so only the scores may be shown."""
+    illegal, _ = trace.departures(rules)
+    gains = illegal[:, None] >> 6 * np.arange(9, -1, -1) & MOST_GAIN
+    if not len(best := np.flatnonzero(gains.sum(axis=1) == trace.best)):
+        return None
+    scores = tuple(int(each) for each in gains[best[0]] if each)
+    key = int(np.intersect1d(illegal[best[0]] >> 6 * np.arange(10), illegal)[0])
+    for like in LOOSER:
+        if play := _play(trace, key, like.apply(rules)):
+            return Departing(trace, "illegal", play, scores, resembles=like)
     rows = every_play(trace.dice, rules)
     siblings = np.flatnonzero((trace.keys(rows) >> 6 == key >> 6) & (rows[:, GAIN] > 0))
-    play = play_at(rows, siblings[0], trace.dice) if len(siblings) else ()
-    return Departing(
-        trace, "illegal", keys, play and (*play[:-1], replace(play[-1], score=key & 63))
-    )
+    if not len(siblings):
+        return None
+    *before, last = play_at(rows, siblings[0], trace.dice)
+    return Departing(trace, "illegal", (*before, replace(last, score=key & MOST_GAIN)), scores)
 
 
 def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
     """Return the departure that makes the answer other than the fit's, if it is."""
-    rules = played(fit)
-    rows, (illegal, missed) = every_play(trace.dice, rules), trace.departures(rules)
+    rules = replace(rules_for(*fit, lanes=True), search=0)
+    rows, (_, missed) = every_play(trace.dice, rules), trace.departures(rules)
     best = int(np.argmax(rows[:, TOTAL] * (rows[:, TURN] == rules.dice_used)))
-    if trace.best > rows[best, TOTAL] and len(keys := trace.shortest(illegal)):
-        return _illegal(trace, keys, rules)
     if trace.best >= rows[best, TOTAL]:
-        return None
+        return (
+            _illegal(trace, rules) if trace.best > rows[best, TOTAL] and not trace.layered else None
+        )
     path = [best]
     while parent := int(rows[path[-1], PARENT]):
         path.append(parent)
@@ -116,25 +128,38 @@ def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
     lost += [row for row in path[::-1] if rows[row, GAIN] and keys[row] in missed]
     if not lost or replay(play := play_at(rows, lost[0], trace.dice)):
         return None
-    cut_off = bool(keys[lost[0]] >> 6 in trace.ends(trace.cut_off))
-    return Departing(trace, "missed", keys[lost[:1]], play, cut_off, is_best=True)
+    return Departing(
+        trace, "missed", play, cut_off=bool(keys[lost[0]] >> 6 in trace.ends(trace.cut_off))
+    )
 
 
-def _shortest(found: Iterator[Departing | None]) -> Departing | None:
-    with suppress(NotModelled):
-        shown = [each for each in found if each and each.play]
-        return min(shown, key=lambda each: (each.kind, len(each.play)), default=None)
-    return None
+def _unnamed(fit: Fit, evidence: Evidence) -> list[Dice]:
+    """Return the simplest wrong answer that no mistake in the rules of a move gives, if any."""
+    of_moves = tuple(each for each in fit if not rules_for(each).search)
+    wrong = set(evidence.misses(()))
+    return [dice for dice in evidence.misses(of_moves) if dice in wrong][:1]
 
 
-def faults_of(fit: Fit, exact: bool, traces: Sequence[TracedPlays]) -> list[Fault]:
+def counterexamples(fit: Fit, evidence: Evidence) -> Iterator[Dice]:
+    """Yield the inputs on which `faults_of` will show the faults, so that they can be traced."""
+    scenes = (_scene(each, evidence) for each in without(fit, STYLE))
+    yield from (*(scene.dice for scene in scenes if scene), *_unnamed(fit, evidence))
+
+
+def faults_of(fit: Fit, exact: bool, evidence: Evidence) -> Sequence[Fault]:
     """Return a fault for each mistake, and one for what an inexact fit leaves."""
-    rest = _shortest(_unaccounted(fit, trace) for trace in traces)
-    found = []
+    traces, rest, found = {each.dice: each for each in evidence.traces}, None, []
+    for dice in filter(traces.get, _unnamed(fit, evidence)):
+        with suppress(NotModelled):
+            rest = _unaccounted(fit, traces[dice])
     for mistake in without(fit, STYLE):
         if rules_for(mistake).search:  # No one move is at fault, so what is left stands for it.
-            found.append(Fault(mistake, rest))
+            found.append(Fault(mistake, seen=rest))
             rest = None
         else:
-            found.append(Fault(mistake, _shortest(_due_to(mistake, fit, each) for each in traces)))
-    return [*found, Fault(None, rest)] if rest and not exact else found
+            scene = _scene(mistake, evidence)
+            trace = traces.get(scene.dice) if scene else None
+            found.append(
+                Fault(mistake, scene, _confirmed(scene, trace) if scene and trace else None)
+            )
+    return [*found, Fault(None, seen=rest)] if not exact and (rest or not found) else found

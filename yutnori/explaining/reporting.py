@@ -3,32 +3,22 @@
 from collections.abc import Sequence
 
 from oracle import suite
-from oracle.dice import simplicity
-from oracle.mistakes import Mistake, rules_for
-from oracle.replay import replay
-from oracle.rules import RULES, total
-from oracle.search import best_play
+from oracle.mistakes import Mistake
 from oracle.table import right_answers
-from reports.findings import Departure, Diagnosis, Explanation, Line, Match, Part, Scene, Trace
+from reports.findings import (
+    Departure,
+    Diagnosis,
+    Explanation,
+    Lead,
+    Line,
+    Match,
+    Part,
+    Trace,
+)
 from yutnori.explaining.accounts import Account
 from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.faults import Fault
 from yutnori.explaining.trials import table_of
-
-LINES = 3  # Of source, for a fault.
-
-
-def _scene(made: Mistake, evidence: Evidence) -> Scene | None:
-    """Show it on the simplest wrong answer that it gives alone, unless the search is at fault."""
-    rules = rules_for(made)
-    given = set(evidence.misses(())).difference(() if rules.search else evidence.misses((made,)))
-    if rules.search or not given:
-        return None
-    dice = min(given, key=simplicity)
-    right, mistaken = best_play(dice), best_play(dice, rules)
-    if total(mistaken) > total(right):
-        return Scene(dice, right, mistaken, "mistaken", replay(mistaken, RULES))
-    return Scene(dice, right, mistaken, "right", replay(right, rules))
 
 
 def _same_as(made: Mistake, account: Account) -> tuple[str, ...]:
@@ -44,7 +34,7 @@ def _same_as(made: Mistake, account: Account) -> tuple[str, ...]:
 def explanation(faults: Sequence[Fault], account: Account) -> Explanation | None:
     evidence, fit, exact, _ = account
     parts = tuple(
-        Part(made.id, made.kind, made.squares, _same_as(made, account), _scene(made, evidence))
+        Part(made.id, made.kind, made.squares, _same_as(made, account), fault.scene)
         for fault in faults
         if (made := fault.mistake)
     )
@@ -69,23 +59,16 @@ def diagnosis(told: Explanation | None) -> Diagnosis | None:
     return Diagnosis(matches, *counts, scene.mistaken, scene.marked, scene.objection)
 
 
-def trace(faults: Sequence[Fault], evidence: Evidence) -> Trace | None:
+def trace(faults: Sequence[Fault], leads: Sequence[Lead], evidence: Evidence) -> Trace | None:
     if not (evidence.traces and (tracer := evidence.tracer)):
         return None
-    departures = tuple(
-        Departure(
-            seen.kind,
-            seen.trace.dice,
-            seen.play,
-            fault.line,
-            fault.mistake.id if fault.mistake else None,
-            tuple(Line(n, " ", tracer.parsed.line_at(n)) for n in sorted(fault.lines[:LINES])),
-            seen.cut_off,
-            seen.is_best,
-        )
-        for fault in faults
-        if (seen := fault.seen)
-    )
+    departures = []
+    for fault in faults:
+        id = fault.mistake.id if fault.mistake else None
+        lines = tuple(Line(each.line, " ", each.text) for each in leads if each.mistake == id)
+        if seen := fault.seen:
+            where = seen.kind, seen.trace.dice, seen.play, lines[0].number if lines else None
+            departures.append(Departure(*where, id, lines, seen.cut_off, scores=seen.scores))
     plays = [each for each in evidence.traced.values() if isinstance(each, int)]
-    source = tracer.parsed.data.decode() if departures else ""
-    return Trace(len(plays), sum(plays), departures, source)
+    source = tracer.parsed.data.decode() if leads else ""
+    return Trace(len(plays), sum(plays), tuple(departures), source)

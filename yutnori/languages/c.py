@@ -95,7 +95,7 @@ C = Language(
     reads_input=r"scanf|\bcin\s*>>|getchar|getline|fgets",
     reads_a_file=r"""freopen(_s)?\s*\(.*stdin|ifstream\s+\w+\s*[({]|\b(f?open|fopen_s).*"r""",
     writes_a_file=r"freopen(_s)?\s*\(.*stdout",
-    prints=r"(?<!\w)printf\b|\bcout\b|\bputs\b|\bputchar\b",
+    prints=r"(?<!\w)printf\b|\bcout\s*<<|\bputs\b|\bputchar\b",
     sanitized_build=f"gcc {{source}} -o {{out}}/program -std=gnu11 {_SANITIZED}",
     syntax=Syntax(
         grammar="tree_sitter_c",

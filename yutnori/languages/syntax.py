@@ -131,15 +131,21 @@ def operands(node: Node) -> Iterator[tuple[Node, Node, Node]]:
         yield from zip(children[::2], children[1::2], children[2::2], strict=False)
 
 
+def is_entry(node: Node) -> bool:
+    """Return whether it is `table[index]`, or Java's `table.get(index)`."""
+    is_get = node.type == "method_invocation" and text(part(node, "name")) == "get"
+    return node.type in INDEXED or (is_get and len(parts(parts(node)[-1])) == 1)
+
+
 def index_of(entry: Node) -> Node:
     index = parts(entry)[-1]
-    return parts(index)[0] if index.type == "subscript_argument_list" and parts(index) else index
+    return parts(index)[0] if index.type.endswith("argument_list") and parts(index) else index
 
 
 def indexes_of(entry: Node) -> tuple[Node, list[Node]]:
-    """The table, and each index into it."""
+    """Return the table, and each index into it."""
     found: list[Node] = []
-    while entry.type in INDEXED:
+    while is_entry(entry):
         entry, found = parts(entry)[0], [index_of(entry), *found]
     return entry, found
 

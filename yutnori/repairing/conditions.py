@@ -1,4 +1,4 @@
-"""Edits of conditions, and new ones. They are made of what the program already says."""
+"""The conditions that a program may lack. They are made of what it already says."""
 
 import re
 from collections.abc import Iterator
@@ -6,197 +6,100 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from yutnori.languages import syntax as s
-from yutnori.languages.syntax import Parsed, bare, inside, operands, part, parts, text, value
-from yutnori.repairing.clues import Clues
-from yutnori.repairing.edits import Edit, as_conjunct, edit, inserted, replaced
-from yutnori.repairing.statements import jumps
+from yutnori.languages.syntax import Parsed, bare, operands, part, parts, text
+from yutnori.mutating.mutators import conditions
 
-_NEAREST = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": ">=", "!=": "<"}
-_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "is": "is not"}
-MOST = 6  # Of the things at one place that could be a piece's square.
+# Each comparison as it is said of a piece that has come that far, and its opposite.
+_REACHED = {"==": "==", "!=": "==", ">=": ">=", "<": ">=", ">": ">", "<=": ">"}
+_OPPOSITE = {"==": "!=", ">=": "<", ">": "<="}
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+SUBJECTS, LONGEST = 8, 90  # At most: things that could be a position, and characters in a test.
 
-
-def operator_changed(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    both, either = program.syntax.both, program.syntax.either
-    for node in program.every(s.BINARY):
-        for _, operator, _ in operands(node):
-            old = text(operator)
-            others = {both: [either], either: [both], "+": ["-"], "-": ["+"]}.get(old, [])
-            for new in s.COMPARISONS if old in s.COMPARISONS else others:
-                cost = 0.5 if new in (_NEAREST.get(old), both, either) else 2
-                if new != old:
-                    yield edit(cost, replaced(operator, new, "expression", node))
+Condition = tuple[str, str]  # With its opposite.
 
 
-def condition_dropped(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    for node in program.every(s.BINARY):
-        for left, operator, right in operands(node):
-            if text(operator) in (program.syntax.both, program.syntax.either):
-                yield from (edit(0, replaced(node, text(n), "expression")) for n in (left, right))
-            elif text(operator) in "+-" and value(right) == 1:
-                yield edit(0.5, replaced(node, text(left), "expression"))
-    for node in program.every({"conditional_expression", "ternary_expression"}):
-        # Python has its test in the middle.
-        for branch in parts(node)[1:] if program.syntax.end else parts(node)[::2]:
-            yield edit(0, replaced(node, text(branch), "expression"))
+def _words(code: str) -> set[str]:
+    return set(re.findall(r"(?<![\w.])[^\W\d]\w*", code))
 
 
-def _simple_tests(program: Parsed) -> Iterator[tuple[Node, str, str]]:
-    """Each that the program makes, as the way in which it can be said: plainly, and negated."""
-    joining = program.syntax.both, program.syntax.either
-    waiting = [part(each, "condition") for each in program.every(s.BRANCH)]
-    while waiting:
-        if node := waiting.pop():
-            left, operator, right = next(operands(node := bare(node)), (None, None, None))
-            if text(operator) in joining:
-                waiting += [left, right]
-            elif text(operator) in _OPPOSITE:
-                yield node, text(node), f"{text(left)} {_OPPOSITE[text(operator)]} {text(right)}"
-            elif node.type in ("unary_expression", "not_operator"):
-                yield node, text(node), text(parts(node)[0])
-            elif not any(inside(node, s.CALL)):
-                yield node, text(node), program.syntax.negated.format(text(node))
+def can_be_used(program: Parsed, code: str, at: Node) -> bool:
+    """Return whether each variable in this code is global, or has a value at this node."""
+    local = {
+        each.name
+        for each in program.variables
+        if program.function_of(each.scope) != program.root or each.scope.type in s.FUNCTION
+    }
+    shared = {each.name for each in program.variables if each.scope == program.root}
+    return _words(code) & local <= {*program.locals_at(at, at.start_byte), *shared}
 
 
-def _subjects(program: Parsed, at: Node) -> list[str]:
-    """What could be the chosen piece's square here: an entry or a field, or a copy of one."""
-    loop = s.around(at, s.LOOP) or program.function_of(at)
-    own = [each for each in program.variables if each.name in program.locals_at(at, at.start_byte)]
-    copies = [each.name for each in own if each.value and each.value.type in s.PLACE]
+def subjects(program: Parsed, within: Node) -> list[str]:
+    """Return what could hold the chosen piece's position: variables, entries and fields."""
+    own = [v.name for v in program.variables if s.contains(within, v.since)]
     places = [
         text(node)
-        for node in inside(loop, s.PLACE)
-        if program.can_be_used(node, at, at.start_byte) and s.names(node) & {v.name for v in own}
+        for node in s.inside(within, s.PLACE)
+        if node.parent
+        and not (node.parent.type in s.PLACE | s.CALL and parts(node.parent)[0] == node)
     ]
-    return list(dict.fromkeys([*copies[::-1][:3], *places]))[:MOST]
+    return list(dict.fromkeys([*own[:SUBJECTS], *list(dict.fromkeys(places))[:SUBJECTS]]))
 
 
-def _before_the_move(program: Parsed, at: Node) -> Iterator[tuple[str, str]]:
-    """Each test of what a move will store, made of what is stored now, and its opposite."""
-    known = set(program.locals_at(at, at.start_byte))
-    copies = {text(v.value): v.name for v in program.variables[::-1] if v.name in known}
-    now = {
-        text(part(store, "right")): copies.get(text(place), text(place))
-        for store in program.beside(at, s.ASSIGNMENT)
-        if (place := part(store, "left")) and place.type in s.PLACE
-        if program.can_be_used(place, at, at.start_byte)
-    }
-    for node in program.beside(at, s.BINARY):
-        unknown = s.names(node) & set(program.locals_at(node, node.start_byte)) - known - set(now)
-        for comparison in operands(node) if s.names(node) & set(now) and not unknown else ():
-            left, operator, right = (
-                re.sub(r"(?<![\w.])[^\W\d]\w*", lambda name: now.get(name[0], name[0]), text(each))
-                for each in comparison
-            )
-            if operator in _OPPOSITE:
-                yield f"{left} {operator} {right}", f"{left} {_OPPOSITE[operator]} {right}"
+def _is_a_bound(node: Node) -> bool:
+    """Return whether it could mark the finish: a number past the pieces', a constant, a length."""
+    if (number := s.value(node)) is not None:
+        return number not in range(1, 4)
+    return bool(re.search(r"^[A-Z_]{2,}$|^\([-\d, ]+\)$|\b(len|size|length)\b", text(node)))
 
 
-def _tests(program: Parsed, clues: Clues, at: Node) -> dict[tuple[str, str], float]:
-    """Tests that could stand here, each with its opposite, and their costs."""
-    found: dict[tuple[str, str], float] = {}
-    subjects, byte = _subjects(program, at), at.start_byte
-    compared = {text(right) for each in program.every(s.BINARY) for *_, right in operands(each)}
-    # The values that part the departing moves from the others.
-    for rank, (node, seen) in enumerate(clues.places.parting()):
-        if not isinstance(seen, bool):
-            named = [v.name for v in program.variables if v.value and value(v.value) == seen]
-            said = next((name for name in named if name.isupper()), seen)
-            copies = [v.name for v in program.variables if text(v.value) == text(node)]
-            usable = [text(node)] if program.can_be_used(node, at, byte) else []
-            for subject in *(each for each in copies if each in subjects), *usable:
-                # A person would use the name that the program gives it.
-                unnamed = bool(copies) and subject not in copies
-                cost = rank / 10 + unnamed + (str(said) not in compared)
-                found.setdefault((f"{subject} == {said}", f"{subject} != {said}"), cost)
-    # The program's own tests, as they are or about something else.
-    parting = {bare(node): seen for node, seen in clues.places.parting()}
-    for node, test, opposite in _simple_tests(program):
-        cost = 0.3 if node in parting else 1
-        if parting.get(node) is False:
-            test, opposite = opposite, test
-        ways = {(test, opposite): cost} if program.can_be_used(node, at, byte) else {}
-        about = text(next(operands(node), [next(inside(node, {"identifier"}), None)])[0])
-        for subject in subjects if about and len(test) < 60 else ():
-            new = [
-                re.sub(rf"(?<![\w.]){re.escape(about)}(?!\w)", subject, each, count=1)
-                for each in (test, opposite)
-            ]
-            lacking = s.names(node) & set(program.locals_at(node, node.start_byte)) - s.names(
-                parts(node)[0] if parts(node) else node
-            )
-            if lacking <= set(program.locals_at(at, byte)):
-                ways.setdefault((new[0], new[1]), cost + 0.5)
-        for (one, other), cost in ways.items():
-            found.setdefault((one, other), cost)
-            found.setdefault((other, one), cost + 0.2)
-    for one, other in _before_the_move(program, at):
-        found.setdefault((one, other), 1)
-        found.setdefault((other, one), 1)
-    return found
+def _comparisons(node: Node) -> Iterator[tuple[Node, str, Node]]:
+    """Yield each comparison with a bound, turned so that the bound is on the right."""
+    for each in s.inside(node, s.BINARY):
+        for left, operator, right in operands(each):
+            if (said := text(operator)) in _REACHED and _is_a_bound(right):
+                yield left, _REACHED[said], right
+            elif said in _REACHED and _is_a_bound(left):
+                yield right, _REACHED[_MIRRORED.get(said, said)], left
 
 
-def _refusals(program: Parsed, clues: Clues, at: Node) -> dict[str, float]:
-    """Ways to turn a move away here. The likeliest is what the program does with a blocked one."""
-    end, function = program.syntax.end, program.function_of(at)
-    recurses = any(program.function_of(call) == function for call in program.recursive_calls)
-    searches = recurses or clues.places.keeps_plays_waiting
-    # A search goes on with its next piece. A function that plays one order gives that order up.
-    usual = "continue" if searches and s.around(at, s.LOOP) else "return"
-    fitting = [each for each in jumps(program, at) if each.startswith(usual)] or jumps(program, at)
-    found = dict.fromkeys(list(fitting)[:2], 0.0 if searches else 0.5)
-    for branch in program.beside(at, {"if_statement"}):
-        body = part(branch, "consequence")
-        lines = [] if not body else parts(body) if body.type in s.BLOCK else [body]
-        if 0 < len(lines) < 4 and lines[-1].type in s.JUMP and not any(inside(lines[0], s.BRANCH)):
-            action = (" " if end else "; ").join(map(text, lines))
-            action = f"{{ {action} }}" if end and lines[1:] else action
-            cost = 0.1 if branch in clues.places.refusing() else 0.8
-            found[action] = min(cost, found.get(action, cost))
-    return found
+def _about(code: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<![\w.]){re.escape(old)}(?!\w)", lambda _: new, code)
 
 
-def guard_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    for function in dict.fromkeys(map(program.function_of, program.every(s.BRANCH))):
-        # A person would put a test at the first place after its variables got their values.
-        offered: set[tuple[Node | None, str]] = set()
-        for anchor in program.statements_in(function):
-            if clues.is_near(s.line(anchor)):
-                refusals = _refusals(program, clues, anchor)
-                for (test, _), cost in _tests(program, clues, anchor).items():
-                    cost += 0.9 * ((anchor.parent, test) in offered)
-                    offered.add((anchor.parent, test))
-                    for action, more in refusals.items():
-                        guard = program.syntax.guard.format(condition=test, action=action)
-                        yield edit(cost + more, inserted(program, anchor, guard))
-            stored = {text(parts(each)[0]) for each in inside(anchor, s.ASSIGNMENT)}
-            offered = {each for each in offered if stored.isdisjoint(re.findall(r"\w+", each[1]))}
+def _leading_to(program: Parsed, condition: Node) -> str:
+    """Return the condition, joined to that of the `if` whose branch it is in."""
+    branch = s.around(condition, s.BRANCH)
+    outer = branch and s.around(branch, s.BRANCH)
+    while outer and not s.contains(part(outer, "consequence") or outer, condition.start_byte):
+        outer = s.around(outer, s.BRANCH)
+    first = [text(bare(test))] if outer and (test := part(outer, "condition")) else []
+    return f" {program.syntax.both} ".join([*first, text(condition)])
 
 
-def refusal_copied(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    """In place of a jump that lets a play go on."""
-    for jump in program.every(s.JUMP):
-        for action, cost in _refusals(program, clues, jump).items():
-            if action != text(jump):
-                yield edit(cost - 0.2, replaced(jump, action, "statement"))
+def candidates(program: Parsed, about: list[str]) -> Iterator[Condition]:
+    """Yield the program's tests as they are, and said of each of these subjects."""
+    negated, found = program.syntax.negated, []
+    for left, operator, bound in _comparisons(program.root):
+        index = text(s.index_of(left)) if s.is_entry(left) else text(left)
+        for side in text(left), *about, *(_about(text(left), index, each) for each in about):
+            found.append((side, operator, text(bound)))
+    for node in program.every(s.ASSIGNMENT | {"return_statement"}):
+        if parts(node) and _is_a_bound(stored := parts(node)[-1]):
+            found += [(each, "==", text(stored)) for each in about]
+    constants = {text(v.value): v.name for v in program.variables if v.value and v.name.isupper()}
+    for side, operator, limit in found:
+        named = constants.get(limit, limit)
+        yield f"{side} {operator} {named}", f"{side} {_OPPOSITE[operator]} {named}"
+    for node in conditions(program):
+        if node.type in s.PLACE | {"identifier"}:
+            yield text(node), negated.format(text(node))
+        # A finish that takes two comparisons, as of a lane and an index, is tested after the move.
+        passed = [text(left) for left, operator, _ in _comparisons(node) if operator != "=="]
+        if passed and node.parent and node.parent.type not in s.BINARY:
+            for whole in text(node), _leading_to(program, node):
+                said = (_about(whole, passed[0], each) for each in (passed[0], *about))
+                yield from ((each, negated.format(f"({each})")) for each in said)
 
 
-def condition_added(program: Parsed, clues: Clues) -> Iterator[Edit]:
-    both, either = program.syntax.both, program.syntax.either
-    for branch in (each for each in program.every(s.BRANCH) if clues.is_near(s.line(each))):
-        condition = bare(part(branch, "condition") or branch)
-        said, tight = text(condition), as_conjunct(program, condition)
-        for (test, opposite), cost in _tests(program, clues, condition).items():
-            if test not in said and opposite not in said:
-                yield edit(
-                    cost + 0.5, replaced(condition, f"{opposite} {both} {tight}", "expression")
-                )
-                yield edit(cost + 0.8, replaced(condition, f"{said} {either} {test}", "expression"))
-        # Two pieces that are compared in one respect, and not in another.
-        fields = sorted(set(re.findall(r"\.(\w+)\b(?!\()", text(program.root))))
-        pairs = re.findall(r"([\w\[\].]+)\.(\w+) *== *([\w\[\].]+)\.\2\b", said)
-        tests = [
-            f"{a}.{each} == {b}.{each}" for a, own, b in pairs for each in fields if each != own
-        ]
-        for test in tests:
-            yield edit(0.2, replaced(condition, f"{tight} {both} {test}", "expression"))
+def is_readable(condition: str) -> bool:
+    return len(condition) <= LONGEST and "\n" not in condition

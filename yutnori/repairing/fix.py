@@ -1,30 +1,39 @@
 """`fix`: check a source file or a function, and if it is wrong, look for a patch."""
 
+import math
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 
 from reports import files, names
-from reports.findings import Lead, Result
+from reports.findings import Partial, Result
 from reports.report import Findings
 from reports.words import Message, Problem, message
 from yutnori import crosscheck
 from yutnori.checking import naming
-from yutnori.checking.budget import FixBudget
+from yutnori.checking.budget import Budget
 from yutnori.checking.comparison import Checked, compare
-from yutnori.checking.inputs import chosen
+from yutnori.checking.inputs import Inputs, chosen
+from yutnori.checking.log import Log
 from yutnori.checking.options import Options
-from yutnori.checking.progress import Progress, clock
+from yutnori.checking.progress import Progress
+from yutnori.explaining.explain import explain
 from yutnori.languages import language_of, sources
-from yutnori.languages.syntax import Parsed, TooLarge
+from yutnori.languages.language import Language
+from yutnori.languages.syntax import TooLarge
+from yutnori.mutating.bench import Lab
 from yutnori.repairing import patches
-from yutnori.repairing.search import Repair, Version
+from yutnori.repairing.loop import repaired
+from yutnori.repairing.versions import Allowance, Versions
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.protection import Protection, require
+from yutnori.running.runner import Runner
 from yutnori.running.solvers import Editable, with_text
 
-LEADS = 3
+TO_CHECK = 0.25  # The share of the budget that a check gets, of the program or of a patch.
+OVERRUN = 2  # A patch's check may go on past the budget, up to so many times it.
 
 
 def fix(file: str, options: Options, save: Path | None, progress: Progress) -> Findings:
@@ -45,8 +54,12 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
     inputs = chosen(options, warnings)
     solver = replace(solver, files=solver.files or sources.gather([Path(solver.path)]))
     with closing(Pool(options.jobs)) as pool:
-        repair = Repair(language, inputs, pool, FixBudget(options.budget, pool), progress)
-        (result,) = pool.each(lambda each: _fixed(each, repair, save), [solver])
+        seconds, started = options.budget or math.inf, monotonic()
+        lab = Lab(pool, Budget(0, pool, started + seconds), progress)
+        allowance = Allowance(TO_CHECK * seconds, started + OVERRUN * seconds)
+        (result,) = pool.each(
+            lambda each: _fixed(each, language, inputs, lab, allowance, save), [solver]
+        )
     answers = {each.dice: each.fault or each.actual for each in result.discrepancies}
     findings = compare(
         inputs, [Checked(_unsaved(result, save), answers)], pool.interrupted.is_set()
@@ -65,43 +78,59 @@ def _unsaved(result: Result, save: Path | None) -> Result:
     return result
 
 
-def _fixed(solver: Editable, repair: Repair, save: Path | None) -> Result:
-    original, budget = solver.files[solver.path], repair.budget
-    solver = replace(with_text(solver, patches.editable(original)), altered=False)
-    version = repair.examined(solver, budget.to_explain(), repair.progress)
-    result = replace(version.result, patchable=False)
-    if not result.discrepancies or result.problem or budget.interrupted():
-        return result
-    for part in result.explanation.parts if result.explanation else ():
-        repair.progress.tell(
-            message("explained", name=solver.name, mistake=names.mistake(part.made))
-        )
+def _fixed(
+    solver: Editable,
+    language: Language,
+    inputs: Inputs,
+    lab: Lab,
+    allowance: Allowance,
+    save: Path | None,
+) -> Result:
+    original = solver.files[solver.path]
+
+    def examine(log: Log, inputs: Inputs) -> Result:
+        result, evidence = crosscheck.find(log, inputs)
+        if not log.runs.failing:
+            return result
+        told = explain(log, inputs, evidence)
+        result = replace(crosscheck.with_explanation(log, told), patchable=False)
+        for part in told.explanation.parts if told.explanation else ():
+            lab.progress.tell(
+                message("explained", name=solver.name, mistake=names.mistake(part.made))
+            )
+        try:
+            return _patched(
+                result,
+                Versions(log, language, told, inputs, lab, allowance),
+                solver.path,
+                original,
+                save,
+            )
+        except Problem as problem:
+            return replace(result, problem=problem.message)
+        except TooLarge:
+            return _noted(result, message("too-large-to-edit"))
+
+    in_utf8 = replace(with_text(solver, patches.editable(original)), altered=False)
+    budget = Budget(allowance.seconds, lab.pool, allowance.deadline)
+    with closing(Runner(in_utf8, right=inputs.expected)) as runner:
+        return crosscheck.examine(runner, inputs, lab.pool, budget, lab.progress, examine).result
+
+
+def _patched(
+    result: Result, versions: Versions, path: str, original: bytes, save: Path | None
+) -> Result:
+    text = patches.editable(original)
     try:
-        if not (found := repair.repaired(version)):
-            return _unpatched(result, version, repair)
-        patch = patches.patch(solver.path, original, found.data, found.result.runs)
-        result = replace(result, patch=patch)
-        if not (found.result.coverage and found.result.coverage.whole):
-            result = _noted(result, message("checked-in-part", count=found.result.runs))
-        if save:
-            files.write_bytes(save, patches.saved_like(original, found.data))
-            result = replace(result, patch=replace(patch, saved=str(save)))
-    except Problem as problem:
-        return replace(result, problem=problem.message)
-    except TooLarge:
-        return _noted(result, message("too-large-to-edit"))
+        found = repaired(text, versions.step_from, versions.passes_known, versions.passes_all)
+        if not found:
+            return _noted(result, message("no-patch"))
+        patch = patches.patch(path, original, found.text, len(versions.runs[found.text]))
+        if not found.passes:
+            return replace(result, partial=Partial(patch, versions.explained(found.text)))
     except Cancelled:
-        pass
-    return result
-
-
-def _unpatched(result: Result, version: Version, repair: Repair) -> Result:
-    program, budget = Parsed(version.data.decode(), repair.language), repair.budget
-    traced = [Lead(line, program.line_at(line), 0, 0) for line in version.places.lines]
-    leads = traced or sorted(repair.leads.values(), key=lambda lead: -lead.mended)
-    notes = [] if leads else [message("no-leads")]
-    for line in patches.changed_lines(version.data, repair.unchecked or version.data):
-        notes.append(message("edit-unchecked", line=line))
-    if budget.spent() and not budget.interrupted() and repair.seconds_untried:
-        notes.append(message("edits-untried", left=clock(repair.seconds_untried)))
-    return _noted(replace(result, leads=tuple(leads[:LEADS])), *notes)
+        lines = patches.changed_lines(text, versions.unchecked or text)
+        return _noted(result, *(message("edit-unchecked", line=line) for line in lines))
+    if save:
+        files.write_bytes(save, patches.saved_like(original, found.text))
+    return replace(result, patch=replace(patch, saved=str(save) if save else None))

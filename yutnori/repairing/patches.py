@@ -39,11 +39,18 @@ def _hunks(old: bytes, new: bytes) -> list[Hunk]:
     for tag, a, b, c, d in matcher.get_opcodes():
         if tag == "replace" and b - a == d - c:
             found += [(a + i, a + i + 1, c + i, c + i + 1) for i in range(b - a)]
-        elif tag == "delete":
-            found += [(i, i + 1, c, c) for i in range(a, b)]
+        elif tag == "insert":
+            found += [(a, a, i, i + 1) for i in range(c, d)]
         elif tag != "equal":
             found.append((a, b, c, d))
     return found
+
+
+def each_undone(old: bytes, new: bytes) -> Iterator[bytes]:
+    """Yield the new text with one of its changes undone, for each of them."""
+    before, after = _lines(old), _lines(new)
+    for a, b, c, d in _hunks(old, new):
+        yield "".join([*after[:c], *before[a:b], *after[d:]]).encode()
 
 
 def changed_lines(old: bytes, new: bytes) -> Iterator[str]:

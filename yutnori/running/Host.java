@@ -9,7 +9,7 @@ import java.util.jar.JarFile;
 /**
  * Runs a program once per line, with its classes loaded anew so that its static state is fresh.
  *
- * <p>A line in is the dice, a tab, and the edits that `fix` has switched on. A line out is the
+ * <p>A line in is the dice, a tab, and the edit that is switched on. A line out is the
  * CPU seconds and then what the program printed, or "?" where it did anything but print and return.
  */
 public class Host {
@@ -47,6 +47,9 @@ public class Host {
             } catch (Throwable thrown) {
                 // A fresh process will show it.
             }
+            // An instrumented program leaves this, to write its log.
+            Object save = System.getProperties().remove("yutnori.save");
+            if (save != null) ((Runnable) save).run();
             replies.println((clock.getCurrentThreadCpuTime() - started) / 1e9 + " " + reply);
         }
     }

@@ -114,6 +114,7 @@ class WarmJvm(Resident):
         reply = self.exchange(f"{spell(dice)}\t{edits}\n".encode(), 1, self.limits, stop).stdout
         if found := re.fullmatch(rb"([\d.E-]+) +(%s)\s+" % NUMBER.pattern, reply):
             return Run(dice, int(found[2]), float(found[1]), warm=True)
-        if not reply.rstrip().endswith(b"?"):
-            self.close()
-        return Run(dice, None, 0.0)
+        if found := re.fullmatch(rb"([\d.E-]+) \?\s+", reply):
+            return Run(dice, None, float(found[1]))
+        self.close()
+        return Run(dice, None, self.limits.seconds)

@@ -1,5 +1,6 @@
 """Which of a program's sites tell its plays. They are known by their values, not by names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -64,6 +65,9 @@ class Reading:
     ranked: list[int]  # Those that may hold a play's total when it is compared with the best.
     dice: list[int]
     style: Style = Style.CARRIED
+    # Once a trace has shown them: where a play is compared with the best, and where a move is made.
+    best: tuple[int, ...] = ()
+    moves: tuple[int, ...] = ()
 
     def having(self, *roles: Role) -> list[int]:
         return [i for i, site in enumerate(self.sites) if site.role in roles]
@@ -107,6 +111,18 @@ class Reading:
             turn = np.arange(len(turn), dtype=np.int32) % 10
         turn = np.append(1, turn - turn.min(initial=1) + 1).astype(np.int32)
         return turn[np.cumsum(reads, dtype=np.int32)[at]].clip(1, 11)
+
+
+def carried_over(reading: Reading, sites: list[Site]) -> Reading:
+    """Return the same reading for an edited program. A site is known again by its text."""
+
+    def again(numbers: Sequence[int]) -> list[int]:
+        known = {(reading.sites[each].role, text(reading.sites[each].node)) for each in numbers}
+        return [i for i, site in enumerate(sites) if (site.role, text(site.node)) in known]
+
+    sums, ranked, dice = map(again, (reading.sums, reading.ranked, reading.dice))
+    best, moves = tuple(again(reading.best)), tuple(again(reading.moves))
+    return Reading(sites, sums, ranked, dice, reading.style, best, moves)
 
 
 def unsurveyed(sites: list[Site]) -> Reading:

@@ -56,7 +56,11 @@ def _is_read(node: Node) -> bool:
     outer = node.parent
     while outer and outer.type in ("pattern_list", "tuple_pattern", "parenthesized_expression"):
         node, outer = outer, outer.parent
-    if not outer or outer.type in ("update_expression", "pointer_expression"):
+    if not outer or outer.type in (
+        "update_expression",
+        "pointer_expression",
+        "expression_statement",
+    ):
         return False
     return not (outer.type in s.ASSIGNMENT | s.PLACE | s.CALL and parts(outer)[0] == node)
 
@@ -82,7 +86,7 @@ def _sites_at(node: Node, parsed: Parsed) -> Iterator[tuple[Role, Node]]:
         role = Role.RANKED if operator[0] in "<>" else Role.COMPARED
         yield from ((role, each) for each in parts(node) if _varies(each))
         yield Role.TEST, node
-    elif node.type in s.INDEXED:
+    elif s.is_entry(node):
         if _varies(index := s.index_of(node)):
             yield Role.INDEX, index
         if _is_read(node) and not _goes_to_a_macro(node, parsed):

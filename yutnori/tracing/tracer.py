@@ -27,6 +27,7 @@ from yutnori.tracing.traces import TracedPlays
 
 SURVEYS = 3  # A program may do much else before it adds up a score.
 SURVEYED = SAMPLES[0]
+BEGINNING = 14  # The size of a log that holds a program's first plays.
 SLOWER, LARGER = 4, 100  # What an instrumented copy gets: times the time limit, and more megabytes.
 
 Why = Literal["unbuilt", "no-total", "differs", "unread", "too-large"]
@@ -38,7 +39,7 @@ class NoTrace(Exception):
 
 
 class Tracer:
-    """Making one raises NoTrace, and so do `values` and `around`."""
+    """Making one raises NoTrace, and so do `beginning` and `around`."""
 
     def __init__(self, solver: Solver, run_copy: RunCopy) -> None:
         assert isinstance(solver, Source | Function)
@@ -46,11 +47,11 @@ class Tracer:
         assert language
         self.solver, self._run_copy = solver, run_copy
         try:
-            self._files = solver.files or sources.gather([Path(solver.path)])
+            self.files = solver.files or sources.gather([Path(solver.path)])
         except Problem:
             raise NoTrace("unbuilt") from None
         try:
-            self.parsed = Parsed(decode(self._files[solver.path]), language)
+            self.parsed = Parsed(decode(self.files[solver.path]), language)
         except TooLarge:
             raise NoTrace("too-large") from None
         self.sites = sites_of(self.parsed)
@@ -73,16 +74,10 @@ class Tracer:
                 found[run.dice] = trace if trace and trace.best == max(answer, 0) else "unread"
         return found
 
-    def values(self, sites: Sequence[int], inputs: Sequence[Dice]) -> list[set[int]]:
-        """Those that each of these sites takes, up to the input that has shown two of each."""
-        seen: list[set[int]] = [set() for _ in sites]
-        for dice in inputs:
-            if any(len(each) < 2 for each in seen):
-                for run in self._run(dict.fromkeys(sites, ON), [dice], LONG):
-                    events = Events.read(run.log)
-                    for site, each in zip(sites, seen, strict=True):
-                        each.update(np.unique(events.value[events.site == site]).tolist())
-        return seen
+    def beginning(self, inputs: Sequence[Dice]) -> list[Events]:
+        """Return every site's values, for the first moves on each input."""
+        runs = self._run(dict.fromkeys(range(len(self.sites)), ON), inputs, BEGINNING)
+        return [Events.read(run.log) for run in runs]
 
     def around(self, trace: TracedPlays, moves: Collection[int]) -> Events:
         """Every site's values, between each of these moves and the one before it."""
@@ -106,11 +101,11 @@ class Tracer:
         copy = replace(
             solver,
             altered=True,
-            files=self._files | {solver.path: self.parsed.syntax.with_probe(text).encode()},
+            files=self.files | {solver.path: self.parsed.syntax.with_probe(text).encode()},
             limits=replace(
                 limits, seconds=limits.seconds * SLOWER, megabytes=limits.megabytes + LARGER
             ),
-            order=orders.order(states, size, size == SHORT or bool(moves), moves),
+            order=orders.order(states, size, size < LONG or bool(moves), moves),
         )
         try:
             return self._run_copy(copy, inputs)

@@ -18,6 +18,9 @@ class YutnoriProbe {
         if (alone) java.lang.Runtime.getRuntime().addShutdownHook(new java.lang.Thread() {
             public void run() { save(); }
         });
+        else java.lang.System.getProperties().put("yutnori.save", new java.lang.Runnable() {
+            public void run() { save(); }
+        });
     }
 
     static void save() {
@@ -35,7 +38,6 @@ class YutnoriProbe {
             log.putInt((int) (value > 500000 || value < -500000 ? -500000 : value) * 4096 + site);
         } else if (order[4097] != 0) {
             if (alone) java.lang.System.exit(0);
-            save();
             throw new java.lang.Error();
         }
     }

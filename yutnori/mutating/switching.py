@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from yutnori.languages.syntax import Wrap, rewritten
-from yutnori.repairing.edits import Change, Form
+from yutnori.languages.syntax import Parsed, Wrap, rewritten
+from yutnori.mutating.edits import Edit, Form, Switch
 from yutnori.running import building
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.process import Stop
@@ -16,26 +16,21 @@ from yutnori.running.workspace import Workspace
 
 ATTEMPTS = 7
 OFFSET = 1_000_000  # A switch at 0 is off, so a number is stored with this added.
-Switch = tuple[int, int, Form]
 Switches = dict[Switch, list[str]]
 
 
 class Switched(NamedTuple):
     build: Build
-    sites: Switches
-    unbuildable: set[tuple[Switch, str]]  # Changes that the compiler refuses.
+    sites: Switches  # Less the edits that the compiler refused.
 
-    def setting(self, changes: Iterable[Change]) -> str | None:
-        """None where this build does not hold the changes."""
-        words, places = [], list(self.sites)
-        for change in changes:
-            codes = self.sites.get(change.site)
-            if codes is None or (change.form != "number" and change.code not in codes):
-                return None
-            number = change.form == "number"
-            choice = int(change.text) + OFFSET if number else codes.index(change.code) + 1
-            words.append(f"{places.index(change.site)} {choice}")
-        return " ".join(words)
+    def setting(self, edit: Edit) -> str | None:
+        """Return the value of YUTNORI_EDITS for this edit, or None if the build lacks it."""
+        if (codes := self.sites.get(edit.switch)) is None:
+            return None
+        place = list(self.sites).index(edit.switch)
+        if edit.switch[2] == "number":
+            return f"{place} {int(edit.text) + OFFSET}"
+        return f"{place} {codes.index(edit.code) + 1}" if edit.code in codes else None
 
 
 def _switch(place: int, form: Form, codes: list[str], plain: str, inner: str) -> str:
@@ -73,53 +68,51 @@ def _text(data: bytes, sites: Switches, logging: Sequence[Wrap]) -> str:
     )
 
 
+def _blamed(errors: str, text: str, name: str, sites: Switches) -> set[tuple[Switch, str | None]]:
+    """Return the switches on the lines with errors, each with its choice if one is at fault."""
+    pattern = rf"{re.escape(name)}:(\d+):(?:\d+:)? +(?:error|required from here)"
+    lines, places = dict(enumerate(text.split("\n"), 1)), list(sites)
+    tags = (
+        re.match(r"/\*@(\d+)(?::(\d+))?", lines.get(int(n), ""))
+        for n in re.findall(pattern, errors)
+    )
+    found = ((places[int(tag[1])], tag[2]) for tag in tags if tag)
+    return {(site, choice and sites[site][int(choice)]) for site, choice in found}
+
+
 def build(
     solver: Source,
-    changes: Iterable[Change],
+    program: Parsed,
+    edits: Iterable[Edit],
     logging: Sequence[Wrap],
     workspace: Workspace,
     stop: Stop,
 ) -> Switched | None:
-    """None where the language needs no build, or the program will not build with switches."""
-    syntax, data = solver.language.syntax, solver.files[solver.path]
-    if not (syntax and syntax.switches):
-        return None
+    """Build the program with every edit that compiles. Return None if it will not build."""
+    syntax, data = program.syntax, program.data
+    assert syntax.switches
     sites: Switches = {}
-    for change in changes:
-        if change.form != "text" and change.code not in sites.setdefault(change.site, []):
-            sites[change.site] += [change.code] * (change.form != "number")
-    unbuildable: set[tuple[Switch, str]] = set()
-    suspects = ["statement", "expression", "insertion"]
+    for edit in edits:
+        codes = sites.setdefault(edit.switch, [])
+        if edit.switch[2] != "number" and edit.code not in codes:
+            codes.append(edit.code)
+    forms = ["statement", "expression", "insertion"]  # To drop, if the errors name no switch.
     for _ in range(ATTEMPTS):
         text = _text(data, sites, logging)
-        probed = syntax.with_probe(text) if logging else text
-        whole = with_text(solver, syntax.switches(probed, len(sites) + 1).encode())
+        whole = syntax.switches(syntax.with_probe(text), len(sites) + 1)
         try:
-            made = building.compiled(whole, syntax.switched_build, workspace, stop)
-            return Switched(made, sites, unbuildable)
+            copy = with_text(solver, whole.encode())
+            return Switched(building.compiled(copy, syntax.switched_build, workspace, stop), sites)
         except Unbuildable as refusal:
-            name, lines = re.escape(os.path.basename(solver.path)), text.split("\n")
-            numbers = re.findall(
-                rf"{name}:(\d+):(?:\d+:)? +(?:error|required from here)", refusal.output
-            )
-        blamed = (
-            re.match(r"/\*@(\d+)(?::(\d+))?", lines[int(n) - 1])
-            for n in numbers
-            if int(n) <= len(lines)
-        )
-        places = list(sites)
-        tags = {(places[int(each[1])], each[2]) for each in blamed if each}
-        unbuildable |= {(site, sites[site][int(choice)]) for site, choice in tags if choice}
-        dropped = {site for site, choice in tags if not choice} - {
-            site for site, choice in tags if choice
-        }
-        if not tags:
-            if not suspects:
+            blamed = _blamed(refusal.output, text, os.path.basename(solver.path), sites)
+        dropped = {site for site, _ in blamed} - {site for site, code in blamed if code is not None}
+        if not blamed:
+            if not (forms and sites):
                 break
-            form = suspects.pop(0)
+            form = forms.pop(0)
             dropped = {site for site in sites if site[2] == form}
         sites = {
-            site: [code for code in codes if (site, code) not in unbuildable]
+            site: [code for code in codes if (site, code) not in blamed]
             for site, codes in sites.items()
             if site not in dropped
         }

@@ -1,0 +1,141 @@
+"""Runs edited copies of one program, from one build and on every core."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from oracle.dice import Dice
+from reports.words import os_errors_as
+from yutnori.checking.budget import Budget
+from yutnori.checking.progress import Progress
+from yutnori.languages.syntax import Parsed, Wrap, rewritten
+from yutnori.mutating import switching
+from yutnori.mutating.edits import Edit
+from yutnori.running import building
+from yutnori.running.instrumented import Instrumented, logged
+from yutnori.running.jvm import Sharing, WarmJvm, can_share
+from yutnori.running.pool import Pool
+from yutnori.running.process import Cancelled
+from yutnori.running.runs import Run
+from yutnori.running.solvers import Editable, Source, with_text
+from yutnori.running.workspace import Workspace
+from yutnori.tracing.reading import Reading
+from yutnori.tracing.sites import instrumenting
+
+T = TypeVar("T")
+U = TypeVar("U")
+SLOWER = 4  # An edited program is cut off at so many times the unedited one's run.
+SPARE, SPARE_IN_A_JVM = 0.05, 0.4  # It gets these seconds on top.
+JUDGING, READING = 0.002, 2e-8  # The seconds that a run costs us, and each byte of its log.
+# Python needs no build. This script runs the edited text, which is put beside the order.
+_LOADER = b"""import os as _os
+with open(_os.environ["TMPDIR"] + "/edited", "rb") as _file: _text = _file.read()
+exec(compile(_text, __file__, "exec"))
+"""
+
+# Runs a program on some dice, given what to log and the seconds that the unedited program takes.
+Runs = Callable[[Dice, bytes, float], Run]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A program to experiment on."""
+
+    solver: Editable
+    program: Parsed
+    reading: Reading | None = None  # None where it cannot be traced.
+
+
+class Lab(NamedTuple):
+    """What experiments run on, are charged to and report to."""
+
+    pool: Pool
+    budget: Budget
+    progress: Progress
+
+
+class Bench:
+    def __init__(self, subject: Subject, edits: Sequence[Edit], lab: Lab) -> None:
+        self._solver, self._program = replace(subject.solver, altered=True), subject.program
+        self._pool, self._budget, self._progress = lab
+        reading = subject.reading
+        self._logging = (
+            [*instrumenting(self._program, reading.sites, reading.needed)] if reading else []
+        )
+        self._idle: list[Instrumented | WarmJvm] = []
+        with os_errors_as("cannot-run"):
+            self._workspace = Workspace()
+        try:
+            self._switched = self._pool.call(partial(self._built, edits))
+        except BaseException:
+            self.close()
+            raise
+
+    def _built(self, edits: Sequence[Edit]) -> switching.Switched | None:
+        usual = self._workspace, self._budget.interrupted
+        if isinstance(self._solver, Source) and self._program.syntax.switches:
+            switchable = [each for each in edits if each.switch[2] != "text"]
+            return switching.build(self._solver, self._program, switchable, self._logging, *usual)
+        return switching.Switched(building.build(with_text(self._solver, _LOADER), *usual), {})
+
+    def holds(self, edit: Edit | None) -> bool:
+        if not (self._switched and edit and self._program.syntax.switches):
+            return bool(self._switched)
+        return self._switched.setting(edit) is not None
+
+    def each(
+        self, work: Callable[[T], U], items: Sequence[T]
+    ) -> Generator[tuple[T, U], None, None]:
+        """Do work that runs programs, in parallel, for as long as the budget lasts."""
+        with (
+            closing(self._pool.stream(work, items)) as results,
+            self._progress.bar(self._solver.name, len(items), left=self._budget.left) as advance,
+            suppress(Cancelled),
+        ):
+            for item, result in zip(items, results, strict=True):
+                advance(1)
+                yield item, result
+                if self._budget.spent():
+                    break
+
+    def run(self, edit: Edit | None, dice: Dice, order: bytes, seconds: float) -> Run:
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            worker = self._new_worker()
+        spare = SPARE_IN_A_JVM if self._program.language.warm else SPARE
+        worker.limits = replace(worker.limits, seconds=SLOWER * seconds + spare)
+        try:
+            with os_errors_as("cannot-run"):
+                run = logged(worker.folder, order, partial(self._start, worker, edit, dice))
+        finally:
+            self._idle.append(worker)
+        self._budget.charge(replace(run, waited=JUDGING + READING * len(run.log)))
+        return run
+
+    def _new_worker(self) -> Instrumented | WarmJvm:
+        solver = self._solver
+        assert self._switched
+        if isinstance(solver, Source) and can_share(solver) and not solver.own_way:
+            return WarmJvm(solver, self._switched.build, self._workspace, Sharing(lambda _: 0))
+        return Instrumented(solver, self._switched.build, self._workspace)
+
+    def _start(self, worker: Instrumented | WarmJvm, edit: Edit | None, dice: Dice) -> Run:
+        program, stop = self._program, self._budget.interrupted
+        assert self._switched
+        setting = (edit and self._switched.setting(edit)) or ""
+        if not program.syntax.switches:
+            wraps = [Wrap(edit.start, edit.end, lambda _: edit.text)] if edit else []
+            text = program.syntax.with_probe(rewritten(program.data, [*wraps, *self._logging]))
+            (worker.folder / "edited").write_bytes(program.language.prepared(text).encode())
+        worker.env["YUTNORI_EDITS"] = setting
+        if isinstance(worker, WarmJvm):
+            return worker.warm(dice, stop, setting)
+        return worker.once(dice, stop)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+        self._workspace.close()

@@ -1,0 +1,125 @@
+"""One round of a repair: try the edits at the leads, and choose by the departures they leave."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
+
+from yutnori.mutating.bench import Bench, Lab, Runs, Subject
+from yutnori.mutating.edits import Edit
+from yutnori.mutating.locating import Experiment
+from yutnori.mutating.outcomes import Tests
+from yutnori.repairing import additions, changes
+from yutnori.repairing.loop import Step
+from yutnori.tracing.values import Board
+
+SUSPECTS, BLOCKING = 6, 2  # The nodes to edit for each fault.
+MOST = 1200  # Edits in a round.
+INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
+NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
+LEAST = 0.1  # The share of a fault's failing tests that an edit must pass, to be kept.
+
+
+class Effect(NamedTuple):
+    """What an edit does to the tests that it was run against."""
+
+    removed: int = 0  # Failing tests that now pass.
+    added: int = 0
+    share: float = 0.0  # The most that it removes of any one fault's.
+
+    @property
+    def gain(self) -> int:
+        return self.removed - self.added
+
+    @property
+    def adds_none(self) -> bool:
+        return self.added <= NOISE * self.removed
+
+    @property
+    def ends_a_fault(self) -> bool:
+        return self.adds_none and self.share >= 1 - NOISE
+
+
+def _size(edit: Edit, data: bytes) -> int:
+    """Count the characters that the edit adds, so that removing comes first."""
+    old = data[edit.start : edit.end].decode()
+    return len(edit.text.replace(old, "", 1).strip())
+
+
+def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
+    """Return the edits to try, the shortest first."""
+    program, reading = subject.program, subject.reading
+
+    def every() -> Iterator[Edit]:
+        for fault in found.faults:
+            for suspect in *fault.suspects[:SUSPECTS], *fault.blocking[:BLOCKING]:
+                yield from (each for kind in changes.KINDS for each in kind(program, suspect.node))
+        if reading and reading.moves:
+            yield from additions.guard_added(program, reading.sites[reading.moves[0]].node)
+        yield from additions.undo_added(program)
+
+    new = (each for each in every() if each.applied_to(program.data) != program.data)
+    shortest = sorted(dict.fromkeys(new), key=lambda each: _size(each, program.data))
+    return [*shortest[:MOST], *dict.fromkeys(additions.lanes_joined(program, board))]
+
+
+def _effect(runs: Runs, inputs: Sequence[Tests], found: Experiment) -> Effect:
+    """Stop at the first input after which the edit has broken more than it has fixed."""
+    removed, added, passed = 0, 0, {}
+    for place, tests in enumerate(inputs, 1):
+        passed[tests] = ~tests.outcome(runs).failing
+        removed += int((tests.failing & passed[tests]).sum())
+        added += int((~tests.failing & ~passed[tests]).sum())
+        if added > removed and place >= len(found.faults):
+            return Effect(removed, added)
+    shares = [0.0]
+    for fault in found.faults:
+        run = [(marks, passed[tests]) for tests, marks in fault.failing.items() if tests in passed]
+        shares.append(sum((a & b).sum() for a, b in run) / sum(a.sum() for a, _ in run))
+    return Effect(removed, added, max(shares))
+
+
+def best_step(
+    subject: Subject,
+    found: Experiment,
+    board: Board,
+    lab: Lab,
+    subject_for: Callable[[bytes], Subject],
+) -> Step | None:
+    """Take the shortest edit that ends a fault, or else the one that leaves fewest departures."""
+    data, edits = subject.program.data, edits_for(subject, found, board)
+    first = list(dict.fromkeys(next(iter(fault.failing)) for fault in found.faults))
+    own = [tests for fault in found.faults for tests in fault.failing]
+    more = list(dict.fromkeys([*first, *own, *found.tests[:INPUTS]]))
+
+    def tried(edit: Edit) -> Effect:
+        effect = _effect(partial(bench.run, edit), first, found)
+        return _effect(partial(bench.run, edit), more, found) if effect.ends_a_fault else effect
+
+    def effects() -> Generator[tuple[Edit, Effect], None, None]:
+        held = list(filter(bench.holds, edits))
+        for edit in (each for each in edits if each.switch[2] == "text" and each not in held):
+            with closing(Bench(subject_for(edit.applied_to(data)), [], lab)) as alone:
+                if alone.holds(None):
+                    yield edit, _effect(partial(alone.run, None), more, found)
+        so_far = {}
+        with closing(bench.each(tried, held)) as results:
+            for edit, effect in results:
+                so_far[edit] = effect
+                if effect.ends_a_fault:
+                    yield edit, effect
+        finalists = sorted(so_far, key=lambda edit: -so_far[edit].gain)[:FINALISTS]
+        finalists = [edit for edit in finalists if so_far[edit].gain > 0]
+        yield from bench.each(
+            lambda edit: _effect(partial(bench.run, edit), more, found), finalists
+        )
+
+    best, most = None, Effect()
+    with closing(Bench(subject, edits, lab)) as bench, closing(effects()) as results:
+        for edit, effect in results:
+            helps = effect.share >= LEAST and effect.added <= LEAST * effect.removed
+            if effect.ends_a_fault or (helps and effect.gain > most.gain):
+                best, most = edit, effect
+            if effect.ends_a_fault:
+                break
+    return Step(best.applied_to(data), most.adds_none) if best else None

@@ -1,0 +1,116 @@
+"""What a program's own values say: its names for the squares, and where it takes up a piece."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from tree_sitter import Node
+
+from oracle.board import Square
+from yutnori.languages import syntax as s
+from yutnori.languages.syntax import Parsed, text
+from yutnori.tracing.orders import Events
+from yutnori.tracing.reading import are_gains
+from yutnori.tracing.sites import Role, Site
+from yutnori.tracing.tracer import Tracer
+from yutnori.tracing.traces import TracedPlays
+
+# With these dice, the first piece walks through each shortcut in turn, and then round the ring.
+WALKS = [
+    (5, 4, 1, 1, 1, 1, 1, 1, 1, 1),
+    (4, 4, 2, 3, 1, 1, 1, 1, 1, 1),
+    (4, 4, 4, 3, 4, 1, 1, 1, 1, 1),
+    (4, 4, 4, 4, 4, 1, 1, 1, 1, 1),
+]
+CALLS = 3  # At most, between the loop over the pieces and the sum.
+COUNTER = 10  # A piece's number, a die and a turn stay within this. A position passes it.
+
+Name = tuple[int, ...]  # The indexes of a square in the table of scores.
+
+
+class Board(NamedTuple):
+    table: str
+    names: dict[Square, list[Name]]  # For the squares that the shortcuts share.
+
+
+NO_BOARD = Board("", {})
+
+
+def _entries(sites: Sequence[Site], events: Events) -> Iterator[tuple[str, Name, int]]:
+    """Yield each read of a table: its name, the indexes and the value."""
+    index_sites = {site.node: i for i, site in enumerate(sites) if site.role is Role.INDEX}
+    reads = {}
+    for number, site in enumerate(sites):
+        if site.role is Role.ENTRY:
+            table, indexes = s.indexes_of(site.node)
+            reads[number] = text(table), [(index_sites.get(n, -1), s.value(n)) for n in indexes]
+    last: dict[int, int] = {}
+    for number, value in zip(events.site.tolist(), events.value.tolist(), strict=True):
+        last[number] = value
+        if number in reads:
+            name, places = reads[number]
+            at = [last.get(place, typed) for place, typed in places]
+            if None not in at:
+                yield name, tuple(each for each in at if each is not None), value
+
+
+def board_of(sites: Sequence[Site], walks: Sequence[Events]) -> Board:
+    tables: dict[str, dict[Name, int]] = defaultdict(dict)
+    for table, name, value in (each for events in walks for each in _entries(sites, events)):
+        tables[table][name] = value
+    for table, scores in tables.items():
+        if {25, 35, 40} <= {*scores.values()} and are_gains(np.array([*scores.values()])):
+            named = {n: sorted(at for at in scores if scores[at] == n) for n in (25, 30, 35, 40)}
+            # The ring has a 30 too.
+            inner = [at for at in named[30] if (*at[:-1], at[-1] - 1) in named[25]]
+            names = {"inner-25": named[25], "inner-30": inner, "inner-35": named[35]}
+            return Board(table, names | {"ring-40": named[40]})
+    return NO_BOARD
+
+
+def choosing_loop(program: Parsed, total: Node) -> Node | None:
+    """Return the loop over the pieces, which is around this sum or a call that leads to it."""
+    nodes = [total]
+    for _ in range(CALLS):
+        # A `while` inside a `for` counts the steps.
+        for kinds in s.LOOP - {"while_statement"}, s.LOOP:
+            if loop := next(filter(None, (s.around(each, kinds) for each in nodes)), None):
+                return loop
+        functions = {program.function_of(each) for each in nodes}
+        nodes = [n for n in program.every(s.CALL) if any(program.calls(n, f) for f in functions)]
+    return None
+
+
+def _in_the_loop(tracer: Tracer, trace: TracedPlays) -> list[int]:
+    """Return the sites in the body of the loop over the pieces."""
+    loop = choosing_loop(tracer.parsed, tracer.sites[trace.move_sites[0]].node)
+    body = loop and s.part(loop, "body")
+    sites = enumerate(tracer.sites)
+    return [i for i, site in sites if body and s.contains(body, site.node.start_byte)]
+
+
+def taking_up(tracer: Tracer, trace: TracedPlays, walks: Sequence[Events]) -> Node | None:
+    """Return the first expression in the loop over the pieces that holds a position."""
+    inside = _in_the_loop(tracer, trace)
+    positions = {int(site) for each in walks for site in each.site[each.value > COUNTER]}
+    ordered = [site for site in inside if site in positions] or inside
+    if not ordered:
+        return None
+    node, loop = tracer.sites[ordered[0]].node, s.around(tracer.sites[inside[0]].node, s.LOOP)
+    # A variable holds it from where it is first set.
+    given = (v.value for v in tracer.parsed.variables if v.name == text(node) and v.value)
+    return next((each for each in given if loop and s.contains(loop, each.start_byte)), node)
+
+
+def at_the_move(tracer: Tracer, trace: TracedPlays, key: int) -> list[tuple[Site, int]]:
+    """Return the values that the program works out as it first makes the move with this key."""
+    if not len(moves := np.flatnonzero(trace.moves == key)):
+        return []
+    events = tracer.around(trace, [move := int(moves[0])])
+    is_move = events.at(trace.move_sites)
+    here = np.flatnonzero(np.cumsum(is_move) - is_move == move)
+    # Since the move before, it may have taken up other pieces and turned them away.
+    begins = here[events.at(_in_the_loop(tracer, trace)[:1])[here]]
+    here = here[here >= begins[-1]] if len(begins) else here[:0]
+    return [(tracer.sites[events.site[at]], int(events.value[at])) for at in here]
