@@ -54,6 +54,7 @@ class Listing:
     name: str
     text: str
     marked: Collection[int]
+    anchor: str  # A line's own is this, then "-line-" and its number.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +83,6 @@ class Shown:
     title: str
     play: Play
     marked: int | None = None
-    lines: Sequence[Line] = ()  # The source to show at that move.
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,17 @@ class Plays(Table):
 
 
 Block = Heading | Paragraph | Code | Table
-PageBlock = Block | Listing
+
+
+@dataclass(frozen=True)
+class Columns:
+    """On a wide page, a story stands beside its plays."""
+
+    story: Sequence[Block]
+    plays: Sequence[Block]
+
+
+PageBlock = Block | Listing | Columns
 
 
 def the_rest(count: int, say: Words, listed: int = LISTED) -> Iterator[Block]:

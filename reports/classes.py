@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from oracle.mistakes import Mistake
-from reports import names, page
+from reports import names, page, stories
 from reports.blocks import Block, Cell, Heading, PageBlock, Paragraph, Table
 from reports.findings import Facts, Result
-from reports.outline import for_a_page, verdict
+from reports.outline import verdict
 from reports.words import Message, Words, message, visible
 
 COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file", "line")
@@ -29,15 +29,15 @@ class Grade:
     notes: tuple[Message, ...] = ()
     file: str = ""
     reason: Message | None = None  # Why it failed, where that is not a rule.
-    line: str = ""  # The one that a trace or the compiler points to.
+    line: str = ""  # Each fault's first lead, or the compiler's first error.
     guesses: tuple[Message, ...] = ()  # The notes that the teacher must see at once.
     unfinished: bool = False  # Ctrl-C cut its check or its explanation short.
     page: str = ""
 
 
 def _line(result: Result) -> str:
-    departures = result.trace.departures if result.trace else ()
-    traced = [f"{line.number}: {line.text}" for each in departures for line in each.shown]
+    firsts = (lead for story in stories.stories(result) for lead in story.leads[:1])
+    traced = [f"{lead.line}: {lead.text}" for lead in firsts]
     errors = re.findall(r'(?m)^.*(?:\berror\b|", line \d).*', result.output)
     return " | ".join(traced or errors[:1]).strip()
 
@@ -102,7 +102,8 @@ def sheet(grades: Sequence[Grade], say: Words) -> bytes:
     for grade in grades:
         notes = " ".join(say.of(note).rstrip(":") for note in grade.notes)
         counts = "" if grade.right is None else str(grade.right), str(grade.inputs)
-        said = verdict(grade.verdict, say), *counts, " ".join(_mistakes(grade, say)), notes
+        judged = say(f"verdict-{grade.verdict or 'none'}")
+        said = judged, *counts, " ".join(_mistakes(grade, say)), notes
         writer.writerow(map(_as_text, (grade.student, *said, grade.file, grade.line)))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read Korean.
 
@@ -129,7 +130,7 @@ def table(grades: Sequence[Grade], say: Words) -> Table:
 def _groups(grades: Sequence[Grade], say: Words) -> Iterator[Block]:
     groups = defaultdict(list)
     for grade in grades:
-        judged: str = verdict(grade.verdict, say)
+        judged = verdict(grade.verdict, say).capitalize()
         if grade.verdict == "wrong":
             judged = say("wrong-otherwise" if grade.reason else "wrong-unexplained")
         has_only_mistakes = grade.verdict == "wrong" and grade.mistakes and not grade.reason
@@ -156,6 +157,11 @@ def index_page(
     return page.render(blocks, say, say("heading-students"))
 
 
+def counted(result: Result, grade: Grade) -> Result:
+    """Return the result with the sheet's counts, which every report of a class shows."""
+    return result if grade.right is None else replace(result, right_of=(grade.right, grade.inputs))
+
+
 def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
     judged = verdict(grade.verdict, say)
     blocks: list[PageBlock] = [Heading(visible(grade.student), judged.upper(), judged.tone)]
@@ -164,7 +170,6 @@ def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
         return page.render(blocks, say, grade.student)
     if grade.right is not None:
         lines = [say("right-of", right=grade.right, inputs=grade.inputs)]
-        if (runs := findings.solvers[0].runs) > grade.inputs:
-            lines.append(say("other-counts", runs=runs))
         blocks.append(Paragraph([*lines, *map(say.of, grade.guesses)]))
-    return page.render([*blocks, *for_a_page(findings, say)], say, grade.student)
+    findings = replace(findings, solvers=(counted(findings.solvers[0], grade),))
+    return page.render([*blocks, *page.for_a_page(findings, say)], say, grade.student)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from reports import markdown, stored
 from reports.findings import Facts
-from reports.outline import for_a_page, outline, provenance
+from reports.outline import outline, provenance
 from reports.words import Problem, Words, os_errors_as
 
 
@@ -19,7 +19,7 @@ def _html(findings: Facts, say: Words) -> str:
     from reports import page  # Only this format needs Jinja.
 
     return page.render(
-        for_a_page(findings, say), say, ", ".join(each.name for each in findings.solvers[:3])
+        page.for_a_page(findings, say), say, ", ".join(each.name for each in findings.solvers[:3])
     )
 
 

@@ -114,7 +114,8 @@ class Departure:
     shown: tuple[Line, ...] = ()  # The lines to look at.
     cut_off: bool = False  # The search went no further from the move before.
     is_best: bool = True  # A missed play with no mistake begins a best play.
-    scores: tuple[int, ...] = ()  # Those above 0 of the program's best play, where it is illegal.
+    scores: tuple[int, ...] = ()  # Those above 0 of the program's best play.
+    whole: Play = ()  # A right play that begins with the missed one.
 
 
 @dataclass(frozen=True)
@@ -202,7 +203,7 @@ class Result:
     discrepancies: tuple[Discrepancy, ...] = ()  # Simplest first.
     diagnosis: Diagnosis | None = None
     problem: Message | None = None  # Why the harness could not run or finish it.
-    cause: Message | None = None  # What to mend first, where that is not a rule.
+    cause: Message | None = None  # What to fix first, where that is not a rule.
     output: str = ""  # The compiler's.
     notes: tuple[Message, ...] = ()
     play: Play = ()  # A best play for `lead`.
@@ -220,6 +221,7 @@ class Result:
     median: float | None = None  # CPU seconds of a run.
     replay: Replay | None = None
     partial: "Partial | None" = None
+    right_of: tuple[int, int] | None = None  # From `grade`: its right answers, and the inputs.
 
     @property
     def ok(self) -> bool:

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from oracle.dice import INPUTS, beginning_with, spell
-from reports import departures, explanations, plays
+from reports import patches, plays, stories
 from reports.blocks import (
     LISTED,
     Block,
     Cell,
     Code,
     Heading,
-    Listing,
-    PageBlock,
     Paragraph,
     Table,
     the_rest,
@@ -22,9 +20,12 @@ from reports.words import Words, visible
 
 SIMPLEST = 5  # How many failing inputs are shown with every solver's answer.
 FEW = 5  # With more solvers, they are rows and not columns, and pairs of them say nothing.
+# Notes that tell of the evidence, or of further inputs. The terminal leaves them to --verbose.
+DETAILS = {"sample-fails", "sample-unanswered", "no-trace", "stopped-early", "also-wrong"}
 
 
-def outline(findings: Facts, say: Words) -> Iterator[Block]:
+def outline(findings: Facts, say: Words, *, detailed: bool = True) -> Iterator[Block]:
+    """Unless it is `detailed`, a failing solver gets only what is needed to fix it."""
     several = len(findings.solvers) > 1
     if findings.interrupted:
         yield Paragraph([say("interrupted")])
@@ -32,52 +33,26 @@ def outline(findings: Facts, say: Words) -> Iterator[Block]:
         yield _verdicts(findings, say)
     for place, result in enumerate(findings.solvers, 1):
         if result.patch:
-            yield from explanations.patch(result, result.patch, say)
+            yield from patches.patch(result, result.patch, say)
         if not several or _has_more_to_say(result):
-            yield from _solver(result, f"solver-{place}", findings, say)
-        if several:
-            yield from _to_fix(result, findings, say)
+            yield from _solver(result, f"solver-{place}", say, detailed)
+            yield from _commands(result, findings, say)
     if any(result.patch for result in findings.solvers):
         return
-    yield from _failing_inputs(findings, say)
-    yield from _pairs(findings, say)
+    is_brief = not (detailed or several or findings.solvers[0].ok)
+    if not is_brief:
+        yield from _failing_inputs(findings, say)
+        yield from _pairs(findings, say)
     if findings.warnings:
         yield Heading(say("heading-warnings"))
         yield Paragraph([say.of(warning) for warning in findings.warnings[:LISTED]])
         yield from the_rest(len(findings.warnings), say)
-    yield Heading(say("heading-run", seed=str(findings.seed)))
-    if not several:
+    if not is_brief:
+        yield Heading(say("heading-run", seed=str(findings.seed)))
+    if not (several or is_brief):
         yield _verdicts(findings, say)
     if any(result.verdict == "agrees" for result in findings.solvers):
         yield Paragraph([say("not-a-proof", inputs=INPUTS)])
-    if not several:
-        yield from _to_fix(findings.solvers[0], findings, say)
-
-
-def for_a_page(findings: Facts, say: Words) -> Iterator[PageBlock]:
-    """With each solver's wrong rules as its headline, and its source after its plays."""
-    results = {f"solver-{place}": each for place, each in enumerate(findings.solvers, 1)}
-    listing = None
-    for block in outline(findings, say):
-        if isinstance(block, Heading) and listing:
-            yield listing
-            listing = None
-        yield block
-        if isinstance(block, Heading) and (result := results.get(block.anchor)):
-            if rules := explanations.headlines(result, say):
-                yield Paragraph([Cell(each, tone="rule") for each in rules])
-            if result.trace and result.trace.source:
-                lines = {
-                    line.number or 0 for each in result.trace.departures for line in each.shown
-                }
-                listing = Listing(result.name, result.trace.source, lines)
-    yield from filter(None, [listing])
-    yield from provenance(findings, say)
-
-
-def _to_fix(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
-    if result.patchable and result.discrepancies and result.arguments:
-        yield Code(command("fix", result.arguments, findings.shell), say("to-fix"))
 
 
 def _has_more_to_say(result: Result) -> bool:
@@ -88,12 +63,20 @@ def _has_more_to_say(result: Result) -> bool:
 
 def verdict(name: str | None, say: Words) -> Cell:
     tone = "good" if name in ("agrees", "proved") else "bad" if name else ""
-    return Cell(say(f"verdict-{name or 'none'}"), tone=tone)
+    return Cell(say(f"verdict-{name or 'none'}").replace("-", " "), tone=tone)
 
 
 def _name(result: Result, place: int, several: bool) -> Cell:
     link = f"#solver-{place}" if not several or _has_more_to_say(result) else ""
     return Cell(visible(result.name), link=link, tone="wraps")
+
+
+def _counts(result: Result) -> tuple[int, int]:
+    """Return the inputs and the failing ones. For a student, they are those of the sheet."""
+    if result.right_of:
+        right, inputs = result.right_of
+        return inputs, inputs - right
+    return result.runs, len(result.discrepancies)
 
 
 def _verdicts(findings: Facts, say: Words) -> Table:
@@ -105,8 +88,7 @@ def _verdicts(findings: Facts, say: Words) -> Table:
         row = [
             _name(result, place, several),
             verdict(result.verdict, say),
-            f"{result.runs:,}",
-            f"{len(result.discrepancies):,}",
+            *(f"{count:,}" for count in _counts(result)),
             "-" if seconds is None else f"{seconds * 1000:,.1f} ms",
         ]
         ratio = f"{seconds / quickest:,.1f}x" if seconds and quickest else "-"
@@ -127,7 +109,13 @@ def provenance(findings: Facts, say: Words) -> Iterator[Block]:
         yield Code(command(action, arguments, findings.shell), say("reproduce-all"))
 
 
-def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterator[Block]:
+def _counterexample(result: Result) -> Discrepancy | None:
+    """Return the input that the report is about: that of its first story, for a wrong answer."""
+    first = next((each.example for each in stories.stories(result)), None)
+    return first if first and result.verdict == "wrong" else result.lead
+
+
+def _solver(result: Result, anchor: str, say: Words, detailed: bool) -> Iterator[Block]:
     judged = verdict(result.verdict, say)
     yield Heading(visible(result.name), judged.upper(), judged.tone, anchor)
     if replay := result.replay:
@@ -137,40 +125,44 @@ def _solver(result: Result, anchor: str, findings: Facts, say: Words) -> Iterato
             yield Paragraph([say.of(first)])
     if result.output:
         yield Code(result.output)
-    lead, told = result.lead, result.explanation
-    if lead:
-        yield from _discrepancy(lead, say)
-    notes = [Paragraph(lines)] if (lines := list(_shown(result, say))) else []
-    said = (
-        [explanations.explanation(told, bool(result.diagnosis), say)]
-        if told and not (result.patch and told.exact)
-        else []
-    )
-    # After a fault of input or output, the notes say what the explanation is of.
-    yield from notes + said if result.cause else said + notes
+    if example := _counterexample(result):
+        yield from _discrepancy(example, say)
     if result.patch:
         return
-    if result.trace and result.trace.departures:
-        named = not told or len(result.trace.departures) + len(told.parts) > 2
-        for found in result.trace.departures:
-            yield from departures.shown(found, named, say)
-    elif told and any(part.scene for part in told.parts):
-        yield from explanations.scenes(told, lead.dice if lead else None, say)
-    elif result.play:
-        yield plays.side_by_side(result.play, None, say)
-    if result.leads:
-        yield from explanations.leads(result.leads, say)
+    notes = [Paragraph(lines)] if (lines := list(_shown(result, say, detailed))) else []
+    # After a fault of input or output, or of time, the notes say which runs the stories are of.
+    if result.verdict != "wrong" or result.cause:
+        yield from notes
+    found, above = stories.stories(result), example.dice if example else None
+    for story in found:
+        yield from stories.told(story, result, above, anchor, say, detailed=detailed)
+    has_a_move = any(each.seen or (each.part and each.part.scene) for each in found)
+    if result.play and not has_a_move and (detailed or not found):
+        yield from plays.right_alone(result.play, None, say)
+    if result.verdict == "wrong" and not result.cause:
+        yield from notes
+    if result.explanation and detailed:
+        yield Paragraph(list(stories.evidence(result.explanation, say)))
+    if result.partial:
+        yield from patches.partial(result.partial, say)
+
+
+def _commands(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
+    if result.patch or not result.arguments:
+        return
     again = command("check", result.arguments, findings.shell)
-    if lead and result.arguments:
+    if example := _counterexample(result):
         # Some failures need the inputs before this one too.
-        alone = result.verdict != "flaky" and lead.alone
-        inputs = f'--dice "{spell(lead.dice)}"' if alone else f"--seed {findings.seed}"
+        alone = result.verdict != "flaky" and example.alone
+        inputs = f'--dice "{spell(example.dice)}"' if alone else f"--seed {findings.seed}"
         yield Code(f"{again} {inputs}", say("reproduce"))
-    if result.coverage and not result.coverage.whole and result.arguments:
+        if result.patchable:
+            yield Code(command("fix", result.arguments, findings.shell), say("to-fix"))
+    if result.coverage and not result.coverage.whole:
         yield Code(f"{again} --budget 0", say("run-the-rest"))
 
 
-def _shown(result: Result, say: Words) -> Iterator[str]:
+def _shown(result: Result, say: Words, detailed: bool) -> Iterator[str]:
     if result.verdict == "proved":
         yield say("shown-proved", inputs=INPUTS)
     elif result.verdict == "agrees":
@@ -180,7 +172,7 @@ def _shown(result: Result, say: Words) -> Iterator[str]:
         yield say("covered-wide") if covered.whole else say("covered-part", **vars(covered))
     if result.ok and result.trace:
         yield say("shown-traced", count=result.trace.inputs, plays=result.trace.plays)
-    yield from map(say.of, result.notes)
+    yield from (say.of(note) for note in result.notes if detailed or note.id not in DETAILS)
     if sweep := result.sweep:
         if result.verdict != "proved":
             yield say(

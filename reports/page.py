@@ -1,15 +1,48 @@
 """Blocks as one HTML file that loads nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 import jinja2
 
 from oracle import board
-from reports import code, drawing, names
-from reports.blocks import PageBlock
+from reports import code, drawing, names, stories
+from reports.blocks import Block, Columns, Heading, Listing, PageBlock, Plays
+from reports.findings import Facts
+from reports.outline import outline, provenance
 from reports.words import Words, visible
+
+
+def _in_columns(blocks: list[Block]) -> Iterator[PageBlock]:
+    """Set each story beside its plays, with the paragraph that explains their table."""
+    while (
+        at := next((i for i, each in enumerate(blocks) if isinstance(each, Plays)), None)
+    ) is not None:
+        plays = blocks[at]
+        has_a_legend = isinstance(plays, Plays) and any(each.marked for each in plays.shown)
+        yield Columns(blocks[:at], blocks[at : at + 1 + has_a_legend])
+        blocks = blocks[at + 1 + has_a_legend :]
+    yield from blocks
+
+
+def for_a_page(findings: Facts, say: Words) -> Iterator[PageBlock]:
+    """Yield the whole report, with each solver's source after its section."""
+    results = {f"solver-{place}": each for place, each in enumerate(findings.solvers, 1)}
+    sections: list[tuple[Heading | None, list[Block]]] = [(None, [])]
+    for block in outline(findings, say):
+        if isinstance(block, Heading):
+            sections.append((block, []))
+        else:
+            sections[-1][1].append(block)
+    for heading, blocks in sections:
+        yield from filter(None, [heading])
+        yield from _in_columns(blocks)
+        result = results.get(heading.anchor) if heading else None
+        if heading and result and result.trace and result.trace.source:
+            lines = {lead.line for story in stories.stories(result) for lead in story.leads}
+            yield Listing(result.name, result.trace.source, lines, heading.anchor)
+    yield from provenance(findings, say)
 
 
 @cache
@@ -22,10 +55,10 @@ def _template() -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
     )
     environment.globals.update(board=board, code=code, drawing=drawing, names=names)
+    environment.filters["kind"] = lambda block: type(block).__name__
     return environment.get_template("page.html")
 
 
 def render(blocks: Iterable[PageBlock], say: Words, subject: str) -> str:
     """`subject` begins the title."""
-    named = [(type(block).__name__, block) for block in blocks]
-    return _template().render(blocks=named, say=say, subject=visible(subject))
+    return _template().render(blocks=list(blocks), say=say, subject=visible(subject))

@@ -1,13 +1,13 @@
 """Plays as tables."""
 
+from collections.abc import Iterator
 from itertools import zip_longest
 
-from oracle.replay import Objection
 from oracle.rules import Move, Play, total
 from reports import names
-from reports.blocks import Plays, Shown, Table
+from reports.blocks import Block, Paragraph, Plays, Shown, Table
 from reports.findings import Scene
-from reports.words import Message, Words, message
+from reports.words import Words
 
 
 def describe(move: Move, say: Words) -> str:
@@ -33,20 +33,21 @@ def one_play(play: Play, say: Words) -> Table:
     return Table([say(f"column-{name}") for name in columns], rows, "rrlllrr")
 
 
-def side_by_side(right: Play, scene: Scene | None, say: Words) -> Plays:
-    sides = {"right": right} | ({"mistaken": scene.mistaken} if scene and scene.mistaken else {})
-    marked: dict[str, int] = {}
-    if scene and scene.objection:
-        marked[scene.marked] = scene.objection.move
-    shown = [
-        Shown(say(f"play-{side}", score=total(play)), play, marked.get(side))
-        for side, play in sides.items()
-    ]
-    return _table(shown, say)
+def of_a_scene(scene: Scene, title: str, say: Words) -> Iterator[Block]:
+    """Yield the right play beside the mistaken one, which gets this title."""
+    marked = {scene.marked: scene.objection.move} if scene.objection else {}
+    shown = [Shown(say("play-right", score=total(scene.right)), scene.right, marked.get("right"))]
+    if own := scene.mistaken:
+        shown.append(Shown(say(title, score=total(own)), own, marked.get("mistaken")))
+    yield _table(shown, say)
+    if marked:
+        yield Paragraph([say("plays-legend"), *[say("plays-inferred")] * (title == "play-own")])
 
 
-def alone(shown: Shown, say: Words) -> Plays:
-    return _table([shown], say)
+def right_alone(play: Play, marked: int | None, say: Words) -> Iterator[Block]:
+    yield _table([Shown(say("play-right", score=total(play)), play, marked)], say)
+    if marked:
+        yield Paragraph([say("plays-legend")])
 
 
 def _table(shown: list[Shown], say: Words) -> Plays:
@@ -60,23 +61,3 @@ def _table(shown: list[Shown], say: Words) -> Plays:
         rows.append([str(turn), str(moves[0].die), *cells])
     header = [say("column-move"), say("column-die"), *(each.title for each in shown)]
     return Plays(header, rows, "rr" + "l" * len(shown), shown)
-
-
-def reason(move: Move, against: Objection) -> Message:
-    return message(
-        f"objection-{against.reason}",
-        piece=names.piece(move.piece),
-        to=names.square(move.to),
-        score=move.score,
-        other_to=names.square(against.to or move.to),
-        other_score=against.score or 0,
-    )
-
-
-def objection(scene: Scene, say: Words) -> str | None:
-    """Why the marked move matters."""
-    if not (against := scene.objection):
-        return None
-    move = (scene.right if scene.marked == "right" else scene.mistaken)[against.move - 1]
-    kind = "differs" if against.reason in ("landing", "score") else "illegal"
-    return say(f"{scene.marked}-{kind}", move=against.move, reason=reason(move, against))

@@ -11,7 +11,7 @@ from reports.words import LANGUAGES, Problem, Words
 
 class Findings(Facts):
     def __str__(self) -> str:
-        return text.render(outline(self, Words("en")))
+        return text.render(outline(self, Words("en"), detailed=False))
 
     def __repr__(self) -> str:
         return f"<Findings: {', '.join(f'{each.name} {each.verdict}' for each in self.solvers)}>"

@@ -69,7 +69,7 @@ def _verify(findings: Facts) -> None:
         plays = [result.play, *(play for scene in scenes for play in (scene.right, scene.mistaken))]
         departures = result.trace.departures if result.trace else ()
         inputs += [(each.dice, LENGTH) for each in departures]
-        plays += [each.play for each in departures]
+        plays += [play for each in departures for play in (each.play, each.whole)]
         for move in (move for play in plays for move in play):
             if not ({move.origin, move.to} <= set(SQUARES) and 1 <= move.piece <= LENGTH):
                 raise ValueError(str(move))

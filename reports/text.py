@@ -22,11 +22,14 @@ def _body(block: Paragraph | Code | Table) -> str:
 
 
 def render(blocks: Iterable[Block]) -> str:
-    parts, margin = [], ""
+    parts, margin, before = [], "", None
     for block in blocks:
         if isinstance(block, Heading):
             parts.append(f"{block.text}  {block.verdict}".rstrip())
             margin = "  "
+        elif all(isinstance(each, Code) and each.label for each in (before, block)):
+            parts[-1] += "\n" + indent(_body(block), margin)  # Commands stand together.
         else:
             parts.append(indent(_body(block), margin))
+        before = block
     return "\n\n".join(parts) + "\n"

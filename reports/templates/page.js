@@ -24,8 +24,6 @@ const steppers = [...document.querySelectorAll(".plays")].map((section) => {
     section.querySelector("output").textContent = `${turn} / ${rows.length}`;
     rows.forEach((row, i) => row.classList.toggle("current", i + 1 === turn));
     section.querySelectorAll("figure").forEach((figure) => draw(figure, turn));
-    const lines = section.querySelector(".beside");
-    if (lines) lines.hidden = !section.querySelector(".marked");
   }
   const step = (by) => show(turn + by);
   const jump = section.querySelector(".jump");
@@ -51,36 +49,61 @@ const steppers = [...document.querySelectorAll(".plays")].map((section) => {
   addEventListener("afterprint", () => printing(false));
   matchMedia("print").addEventListener("change", (event) => printing(event.matches));
 
-  show(0);
+  show(jump ? Number(jump.value) : 0);
   section.querySelector(".stepper").hidden = false;
   return { section, step };
 });
 
-// The arrow keys move the play that has the focus while it is in view, or else the one most in view.
-// Any other table that has the focus keeps them, to scroll.
+// A play is in sight if most of its boards are, or they fill most of a small screen.
+function inSight({ section }) {
+  const box = section.querySelector(".boards").getBoundingClientRect();
+  const seen = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
+  return seen > Math.min(box.height, innerHeight) / 2;
+}
+
+// The heading of the solver whose section is at this height of the screen.
+const headingAt = (y) => [...document.querySelectorAll("h2")].findLast((each) => each.getBoundingClientRect().top <= y);
+
+// The arrow keys move a play that is in sight: the one with the focus, or else one of the solver
+// in the middle of the screen. Any other table that has the focus keeps them, to scroll.
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.target.closest?.(".scroll") && !event.target.closest(".plays")) return;
-  const rank = ({ section }) => {
-    const box = section.getBoundingClientRect();
-    const seen = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
-    return seen > 0 && section.contains(document.activeElement) ? Infinity : seen;
-  };
-  const best = steppers.reduce((best, each) => (rank(each) > rank(best) ? each : best), steppers[0]);
-  if (!best || rank(best) <= 0) return;
-  best.step(by);
+  const seen = steppers.filter(inSight);
+  const chosen =
+    seen.find(({ section }) => section.contains(document.activeElement)) ??
+    seen.find(({ section }) => headingAt(section.getBoundingClientRect().top) === headingAt(innerHeight / 2));
+  if (!chosen) return;
+  chosen.step(by);
   event.preventDefault();
 });
 
-for (const buttons of document.querySelectorAll(".copying")) {
-  const status = buttons.querySelector("[role=status]");
-  buttons.hidden = !navigator.clipboard;
-  for (const button of buttons.querySelectorAll("button")) {
-    button.onclick = () =>
-      navigator.clipboard.writeText(JSON.parse(button.dataset.text)).then(
-        () => (status.textContent = status.dataset.done),
-        () => (status.textContent = status.dataset.failed),
-      );
-  }
+// A page that is not served securely has no clipboard API.
+async function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  const field = Object.assign(document.createElement("textarea"), { value: text });
+  field.style.position = "fixed";
+  document.body.append(field);
+  field.select();
+  const done = document.execCommand("copy");
+  field.remove();
+  if (!done) throw new Error();
 }
+
+for (const copying of document.querySelectorAll(".copying")) {
+  const [button, status] = copying.children;
+  copying.hidden = false;
+  button.onclick = () =>
+    copy(JSON.parse(button.dataset.text)).then(
+      () => (status.textContent = status.dataset.done),
+      () => (status.textContent = status.dataset.failed),
+    );
+}
+
+// A lead's link leads into the source, which the reader may have folded.
+addEventListener("hashchange", () => {
+  const line = document.getElementById(location.hash.slice(1));
+  line?.closest("details")?.setAttribute("open", "");
+  line?.scrollIntoView({ block: line.closest("details") ? "center" : "start" });
+});

@@ -37,7 +37,7 @@ def test_every_message_that_the_source_names_exists():
             r"""\b(?:Problem|message|say|os_errors_as|_at)\(\s*["']([\w-]+)["'][,)]""", source
         )
     )
-    used |= {f"objection-{reason}" for reason in get_args(Reason)}
+    used |= {f"does-{reason}" for reason in get_args(Reason)}
     verdicts = [each for part in get_args(Verdict) for each in get_args(part) or [part]]
     assert {"agrees", "crash"} <= set(verdicts)
     used |= {f"verdict-{each}" for each in verdicts}

@@ -106,6 +106,8 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     option(report, "run", "RUN.json")
     for parser in check, fix, grade, prove, report:
         option(parser, "--output", "FILE", action="append", default=[])
+    for parser in check, fix, prove, report:
+        option(parser, "--verbose", action="store_true")
     option(suite, "--size", "N", type=int)
     option(suite, "--grade", "PATH")
     option(suite, "--export", "DIR")

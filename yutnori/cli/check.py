@@ -44,7 +44,7 @@ def outputs_of(given: Namespace, inputs: Sequence[str]) -> list[Path]:
     return paths
 
 
-def deliver(findings: Facts, outputs: Sequence[Path], say: Words) -> int:
+def deliver(findings: Facts, outputs: Sequence[Path], given: Namespace, say: Words) -> int:
     """Write every file that can be written, show the report, and give the exit status."""
     problems = []
     for path in outputs:
@@ -52,7 +52,7 @@ def deliver(findings: Facts, outputs: Sequence[Path], say: Words) -> int:
             files.write(findings, path, say)
         except Problem as problem:
             problems.append(problem.message)
-    console.show(outline(findings, say))
+    console.show(outline(findings, say, detailed=given.verbose))
     if findings.interrupted:
         console.warn(problems, say)
         return console.INTERRUPTED
@@ -65,4 +65,4 @@ def deliver(findings: Facts, outputs: Sequence[Path], say: Words) -> int:
 def run(given: Namespace, say: Words) -> int:
     named, options = solvers_of(given), options_of(given, CHECK_SECONDS)
     outputs = outputs_of(given, inputs_on_disk(named, options))
-    return deliver(crosscheck.check(named, options, Shown(say)), outputs, say)
+    return deliver(crosscheck.check(named, options, Shown(say)), outputs, given, say)

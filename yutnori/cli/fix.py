@@ -20,4 +20,4 @@ def run(given: Namespace, say: Words) -> int:
         files.ensure_replaceable(save)
         if save.resolve() in map(Path.resolve, outputs):
             raise Problem("usage-conflict", what=f"--save {save}", other=f"--output {save}")
-    return check.deliver(fix(given.file, options, save, Shown(say)), outputs, say)
+    return check.deliver(fix(given.file, options, save, Shown(say)), outputs, given, say)

@@ -15,4 +15,4 @@ def run(given: Namespace, say: Words) -> int:
     outputs = check.outputs_of(given, check.inputs_on_disk(named, options))
     prefix = () if given.prefix is None else read_prefix(given.prefix)
     findings = prove(named, options, prefix, given.state, given.scheduler, outputs, Shown(say))
-    return check.deliver(findings, outputs, say)
+    return check.deliver(findings, outputs, given, say)

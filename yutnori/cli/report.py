@@ -15,5 +15,5 @@ def run(given: Namespace, say: Words) -> int:
     findings = stored.load(Path(given.run))
     for path in outputs:
         files.write(findings, path, say)
-    console.show(outline(findings, say))
+    console.show(outline(findings, say, detailed=given.verbose))
     return console.AGREED

@@ -106,12 +106,16 @@ def _seen_in_the_traces(fit: Fit, evidence: Evidence) -> Fit:
     return tuple(seen) if explains else ()
 
 
+def first_traces(evidence: Evidence, gather: Gather) -> Evidence:
+    inputs = [*evidence.misses(())[:1], *suite.revealing()[:2]]
+    return gather(evidence, inputs, Phase.ESSENTIAL, trace=True)
+
+
 def account_for(
     evidence: Evidence, gather: Gather, stop: Callable[[], bool], tell: Callable[[Fit], object]
 ) -> Account:
     """`tell` hears of each fit that is about to be tested."""
-    core, first_wrong = suite.load().core, evidence.misses(())[:1]
-    evidence = gather(evidence, [*first_wrong, *suite.revealing()[:2]], Phase.ESSENTIAL, trace=True)
+    core, evidence = suite.load().core, first_traces(evidence, gather)
     evidence = traced_until(
         lambda each: each.events > EVENTS, evidence, suite.revealing(), Phase.GATHERING, gather
     )

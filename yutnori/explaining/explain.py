@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from oracle import suite
-from oracle.dice import SAMPLES, Dice, simplicity, spell
+from oracle.dice import LENGTH, SAMPLES, Dice, simplicity, spell
 from oracle.mistakes import Fit
+from oracle.rules import RULES
 from reports import names
 from reports.findings import Explanation, Lead
 from reports.words import Message, message
@@ -16,7 +17,7 @@ from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.results import cause_of
 from yutnori.explaining import crashes, input_output, reporting
-from yutnori.explaining.accounts import account_for
+from yutnori.explaining.accounts import account_for, first_traces
 from yutnori.explaining.evidence import Evidence, first_evidence, gather
 from yutnori.explaining.faults import Fault, counterexamples, faults_of
 from yutnori.explaining.leads import leads_of, mutated
@@ -48,6 +49,8 @@ class Explained:
 def explain(log: Log, inputs: Inputs, evidence: Evidence | None = None) -> Explained:
     solver, runs = log.solver, log.runs
     log.ask(SAMPLES, Phase.ESSENTIAL, until=lambda: runs.stopped or _too_slow(runs))
+    if endless := input_output.never_ends(solver, runs):
+        return Explained(endless)
     with suppress(Cancelled, Unbuildable):
         if own_way := input_output.own_way(solver, runs, log.run_copy):
             copy, (cause, *causes) = own_way
@@ -125,6 +128,13 @@ def _of_its_answers(log: Log, inputs: Inputs, evidence: Evidence | None) -> Expl
     return replace(found, notes=(*notes, *filter(None, [line])))
 
 
+def _follows_one_play(evidence: Evidence, runs: Runs) -> bool:
+    """A search scores thousands of plays. A greedy program scores each piece once for each die."""
+    is_narrow = all(len(each.moves) <= RULES.pieces * LENGTH for each in evidence.traces)
+    falls_short = all((run.answer or 0) < runs.expected(run.dice) for run in runs.wrong)
+    return len(evidence.traces) > 1 and is_narrow and falls_short
+
+
 def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
     def tell(fit: Fit) -> None:
         name, mistake = log.solver.name, names.mistake(fit[0])
@@ -138,6 +148,9 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
         replace(evidence, answers=log.runs.answers),
         partial(log.budget.spent, Phase.ESSENTIAL),
     )
+    evidence = first_traces(evidence, partial(gather, log))
+    if _follows_one_play(evidence, log.runs):
+        return Explained(notes=(message("greedy"),), evidence=evidence, runs=log.runs)
     evidence, fit, exact, _ = account = account_for(evidence, partial(gather, log), stop, tell)
     if not (fit or evidence.traces):
         shrink(evidence.misses(())[0], failing)

@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from oracle.compiled import Ints
 from oracle.dice import Dice, simplicity
 from oracle.mistakes import STYLE, Fit, Mistake, rules_for, without
 from oracle.plays import GAIN, MOST_GAIN, PARENT, TOTAL, TURN, every_play, play_at
@@ -29,7 +30,8 @@ class Departing:
     trace: TracedPlays
     kind: Literal["illegal", "missed"]
     play: Play  # Up to the move that departs. A trace has only its gains: the pieces are inferred.
-    scores: tuple[int, ...] = ()  # The gains of the whole play, where it is illegal.
+    scores: tuple[int, ...] = ()  # The gains of the program's best play.
+    whole: Play = ()  # A right play that begins with the missed one.
     cut_off: bool = False
     resembles: Mistake | None = None
 
@@ -92,14 +94,22 @@ def _play(trace: TracedPlays, key: int, rules: Rules) -> Play:
     return max(plays, key=lambda p: (no.move if (no := replay(p)) else 99) - len(p), default=())
 
 
+def _best_among(keys: Ints, trace: TracedPlays) -> tuple[int, tuple[int, ...]]:
+    """Return the key and the gains of a play that gives the program's answer, if there is one."""
+    gains = keys[:, None] >> 6 * np.arange(9, -1, -1) & MOST_GAIN
+    best = np.flatnonzero(gains.sum(axis=1) == trace.best)
+    if trace.layered or not len(best):
+        return 0, ()
+    return int(keys[best[0]]), tuple(int(each) for each in gains[best[0]] if each)
+
+
 def _illegal(trace: TracedPlays, rules: Rules) -> Departing | None:
     """No mistake says which moves its best play made, so only the scores may be shown."""
     illegal, _ = trace.departures(rules)
-    gains = illegal[:, None] >> 6 * np.arange(9, -1, -1) & MOST_GAIN
-    if not len(best := np.flatnonzero(gains.sum(axis=1) == trace.best)):
+    best, scores = _best_among(illegal, trace)
+    if not best:
         return None
-    scores = tuple(int(each) for each in gains[best[0]] if each)
-    key = int(np.intersect1d(illegal[best[0]] >> 6 * np.arange(10), illegal)[0])
+    key = int(np.intersect1d(best >> 6 * np.arange(10), illegal)[0])
     for like in LOOSER:
         if play := _play(trace, key, like.apply(rules)):
             return Departing(trace, "illegal", play, scores, resembles=like)
@@ -117,9 +127,7 @@ def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
     rows, (_, missed) = every_play(trace.dice, rules), trace.departures(rules)
     best = int(np.argmax(rows[:, TOTAL] * (rows[:, TURN] == rules.dice_used)))
     if trace.best >= rows[best, TOTAL]:
-        return (
-            _illegal(trace, rules) if trace.best > rows[best, TOTAL] and not trace.layered else None
-        )
+        return _illegal(trace, rules) if trace.best > rows[best, TOTAL] else None
     path = [best]
     while parent := int(rows[path[-1], PARENT]):
         path.append(parent)
@@ -128,9 +136,11 @@ def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
     lost += [row for row in path[::-1] if rows[row, GAIN] and keys[row] in missed]
     if not lost or replay(play := play_at(rows, lost[0], trace.dice)):
         return None
-    return Departing(
-        trace, "missed", play, cut_off=bool(keys[lost[0]] >> 6 in trace.ends(trace.cut_off))
-    )
+    whole = play_at(rows, best, trace.dice)
+    is_right = not replay(whole) and total(whole) == total(best_play(trace.dice))
+    cut_off = bool(keys[lost[0]] >> 6 in trace.ends(trace.cut_off))
+    _, scores = _best_among(trace.tried, trace)
+    return Departing(trace, "missed", play, scores, whole if is_right else (), cut_off)
 
 
 def _unnamed(fit: Fit, evidence: Evidence) -> list[Dice]:

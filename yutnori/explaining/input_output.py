@@ -19,13 +19,13 @@ _FILE_NAME = r"""["'](?!/dev/std)[^"'\n]*(?:\w\.\w+|input|output)["']"""
 
 
 def _lines(solver: Solver, which: str) -> list[tuple[int, str]]:
-    """The lines that match one of the language's patterns, as the user wrote them."""
+    """Return the lines on which one of the language's patterns begins, as the user wrote them."""
     if not isinstance(solver, Source):
         return []
-    pattern, written = getattr(solver.language, which), solver.text.split("\n")
-    found = (
-        number for number, line in solver.language.code(solver.text) if re.search(pattern, line)
-    )
+    live, written = solver.language.code(solver.text), solver.text.split("\n")
+    code = "\n".join(line for _, line in live)
+    starts = (each.start() for each in re.finditer(getattr(solver.language, which), code))
+    found = dict.fromkeys(live[code.count("\n", 0, at)][0] for at in starts)
     return [(number, written[number - 1]) for number in found]
 
 
@@ -66,6 +66,18 @@ def plain_cause(solver: Solver, runs: Runs) -> Message | None:
     return None
 
 
+def never_ends(solver: Solver, runs: Runs) -> Message | None:
+    """Tell of a program that is done with its search, and passes the time limit all the same."""
+    late = [(run, run.failure) for run in runs.values() if run.failure and run.passed_a_limit]
+    if not late or len(late) < len(runs):
+        return None
+    loops = _lines(solver, "loops_for_ever")
+    if all(failure.printed == runs.expected(run.dice) for run, failure in late):
+        return _at("answers-then-loops", loops[-1]) if loops else message("answers-then-hangs")
+    # What it printed may be waiting in a buffer.
+    return _at("loops-for-ever", loops[-1]) if loops else None
+
+
 def _ending_in_the_answer(run: Run, runs: Runs) -> str:
     output = run.failure.output if run.failure and run.failure.how == "unreadable" else ""
     return output if re.findall(r"-?\d+", output)[-1:] == [str(runs.expected(run.dice))] else ""
@@ -93,7 +105,7 @@ def _printing(solver: Solver, output: str) -> Message:
 
 
 def _causes(solver: Solver, runs: Runs, way: OwnWay, extra: str) -> list[Message]:
-    """Each way in which it departs from what a judge expects, the one to mend first first."""
+    """Each way in which it departs from what a judge expects, the most urgent first."""
     found = []
     if _unread(runs):
         found += [_at("reads-a-file", line) for line in _lines(solver, "reads_a_file")[:1]]

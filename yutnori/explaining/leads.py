@@ -83,7 +83,8 @@ def _chosen(
     elif fault.kind == "missed-collision" and found:
         rule = [("occupancy", each) for each in _lines(program, found.blocking)]
     fixes = changes[0][1].fixes if changes else 0
-    if fixes >= SURE or not rule:
+    # Many a mutant stops a pass, by forbidding the move that would have led to it.
+    if not rule or (fixes >= SURE and fault.kind != "passing"):
         ranked = changes + rule
     else:
         ranked = rule[:1] + changes[:1] * (fixes >= PARTLY) + rule[1:]
@@ -132,7 +133,7 @@ def leads_of(faults: Sequence[Fault], found: Experiment, evidence: Evidence) -> 
                     suspect.changed,
                     suspect.chosen,
                     kind,
-                    kind == "mutant" and suspect.score >= SURE and found.finished,
+                    found.finished and suspect.score >= SURE and chosen[0][0] == kind == "mutant",
                     fault.mistake.id if fault.mistake else None,
                     _values(seen, line),
                     tuple(board.table + "".join(f"[{i}]" for i in at) for at in names if names[1:]),

@@ -68,7 +68,9 @@ def trace(faults: Sequence[Fault], leads: Sequence[Lead], evidence: Evidence) ->
         lines = tuple(Line(each.line, " ", each.text) for each in leads if each.mistake == id)
         if seen := fault.seen:
             where = seen.kind, seen.trace.dice, seen.play, lines[0].number if lines else None
-            departures.append(Departure(*where, id, lines, seen.cut_off, scores=seen.scores))
+            departures.append(
+                Departure(*where, id, lines, seen.cut_off, True, seen.scores, seen.whole)
+            )
     plays = [each for each in evidence.traced.values() if isinstance(each, int)]
     source = tracer.parsed.data.decode() if leads else ""
     return Trace(len(plays), sum(plays), tuple(departures), source)

@@ -83,7 +83,7 @@ class _Grader:
         elif solver:
             findings, right = self._checked(student, solver)
             grade = classes.graded(grade, findings, right)
-            self.keep(student, findings.solvers[0])
+            self.keep(student, classes.counted(findings.solvers[0], grade))
             names = map(submissions.name_of, handed_in.entries)
             unused += [n for n in names if os.path.join(submissions.HOME, n) not in solver.files]
         notes = [

@@ -113,6 +113,9 @@ class Language:
     reads_a_file: str = NOTHING
     writes_a_file: str = NOTHING  # In place of standard output.
     prints: str = NOTHING
+    loops_for_ever: str = (
+        r"(?<!\} )(?<!\})\b(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*(?:;|\{\s*\})"
+    )
     sanitized_build: str = ""
     trace_ends_innermost: bool = False
 

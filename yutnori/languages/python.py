@@ -125,6 +125,7 @@ PYTHON = Language(
     reads_a_file=rf"sys\.stdin\s*=\s*open|(?<!stdout = )\bopen{QUOTED_PATH}(?!.*,\s*.[wa])",
     writes_a_file=r"sys\.stdout\s*=\s*open",
     prints=r"\bp?print\s*\(|stdout\.write",
+    loops_for_ever=r"\bwhile (?:1|True):\s*(?:pass|continue)\b",
     trace_ends_innermost=True,
     syntax=Syntax(
         grammar="tree_sitter_python",

@@ -28,7 +28,8 @@ from yutnori.tracing.orders import LONG, Marks
 # The logs to try, as powers of two, each with the number of inputs to try it on.
 SIZES = {13: 32, 16: 24, 19: 4, LONG: 2}
 ENOUGH, FEW = 30, 4  # Tests that fail, and as many that pass, on a fault's best input.
-SLOW = 0.015  # Seconds. For such runs, and past the second size, logs grow only while FEW fail.
+# Once a run takes these seconds or gives so many tests, logs grow only while FEW tests fail.
+SLOW, MANY = 0.02, 300
 INPUTS_EACH, FINALISTS = 4, 24  # The best mutants on a fault's first input run on its others too.
 BROKEN = 0.4  # A mutant that breaks more of the other tests, such as one die fewer, tells nothing.
 ANSWERS = 4  # Wrong ones, and as many right ones, where they stand in for plays.
@@ -109,8 +110,8 @@ def _tests(subject: Subject, bench: Bench, runs: Runs, fit: Fit, prunes: bool) -
             fault: _balance(*next(iter(each.items())))
             for fault, each in _by_fault(found, fit).items()
         }
-        is_slow = size > min(SIZES) or any(each.seconds > SLOW for each in found[-1:])
-        if is_slow and max(best.values(), default=0) >= FEW:
+        is_large = any(each.seconds > SLOW or len(each.failing) > MANY for each in found[-count:])
+        if is_large and max(best.values(), default=0) >= FEW:
             break
         if min(best.get(each, 0) for each in fit or [None]) >= ENOUGH:
             break
@@ -168,8 +169,14 @@ def experiment(subject: Subject, runs: Runs, fit: Fit, prunes: bool, lab: Lab) -
 
     def located(faults: Mapping[Mistake | None, Chosen]) -> Iterator[Located]:
         for mistake, failing in faults.items():
+            # A mutant must also leave alone the inputs that show nothing of the fault.
+            others = [each for each in tests if not each.failing.any()][-INPUTS_EACH:]
+            chosen = {**failing, **{each: each.failing for each in others}}
             blocked = {each: each.blocked for each in failing}
-            yield Located(mistake, failing, suspects(failing), suspects(blocked))
+            is_a_collision = not mistake or mistake.kind.endswith("collision")
+            yield Located(
+                mistake, failing, suspects(chosen), suspects(blocked) if is_a_collision else []
+            )
 
     with closing(Bench(subject, list(nodes), lab)) as bench:
         if not bench.holds(None):

@@ -41,7 +41,7 @@ def _refusals(program: Parsed, region: Node) -> list[str]:
     return found[:1] if searches else found[:4]
 
 
-def guard_added(program: Parsed, total: Node) -> Iterator[Edit]:
+def guard_added(program: Parsed, total: Node, board: Board) -> Iterator[Edit]:
     """Each test goes where a person would put it: as soon as its variables have their values."""
     loop = choosing_loop(program, total)
     is_inside = loop and s.contains(loop, total.start_byte)
@@ -49,7 +49,7 @@ def guard_added(program: Parsed, total: Node) -> Iterator[Edit]:
         if not (anchors := _statements(region)):
             continue
         refusals = _refusals(program, region)
-        found = conditions.candidates(program, conditions.subjects(program, region))
+        found = conditions.candidates(program, conditions.subjects(program, region, board.counters))
         for test in dict.fromkeys(test for test, _ in found if conditions.is_readable(test)):
             anchor = next((at for at in anchors if conditions.can_be_used(program, test, at)), None)
             for action in refusals if anchor else ():
@@ -76,9 +76,11 @@ def _updates(program: Parsed, call: Node) -> Iterator[str]:
                 yield from (re.sub(rf"\b{old}\b", new, each) for new in known)
 
 
-def undo_added(program: Parsed) -> Iterator[Edit]:
+def undo_added(program: Parsed, total: Node) -> Iterator[Edit]:
     """A store before the recursive call, or an undo after it."""
     for call in program.recursive_calls:
+        if program.function_of(call) != program.function_of(total):
+            continue  # It only lists the orders of the pieces.
         block = parts(call.parent) if call.parent else [call]
         last = [each for each in block if each.type not in s.JUMP or each == call][-1]
         for statement in sorted({*_updates(program, call)}):

@@ -1,6 +1,6 @@
 """One round of a repair: try the edits at the leads, and choose by the departures they leave."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from yutnori.repairing.loop import Step
 from yutnori.tracing.values import Board
 
 SUSPECTS, BLOCKING = 6, 2  # The nodes to edit for each fault.
-MOST = 1200  # Edits in a round.
+MOST = 300  # Edits of one kind in a round.
 INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
 NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
 LEAST = 0.1  # The share of a fault's failing tests that an edit must pass, to be kept.
@@ -50,17 +50,24 @@ def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
     """Return the edits to try, the shortest first."""
     program, reading = subject.program, subject.reading
 
-    def every() -> Iterator[Edit]:
-        for fault in found.faults:
-            for suspect in *fault.suspects[:SUSPECTS], *fault.blocking[:BLOCKING]:
-                yield from (each for kind in changes.KINDS for each in kind(program, suspect.node))
-        if reading and reading.moves:
-            yield from additions.guard_added(program, reading.sites[reading.moves[0]].node)
-        yield from additions.undo_added(program)
+    def shortest(edits: Iterable[Edit]) -> list[Edit]:
+        new = (each for each in edits if each.applied_to(program.data) != program.data)
+        return sorted(dict.fromkeys(new), key=lambda each: _size(each, program.data))
 
-    new = (each for each in every() if each.applied_to(program.data) != program.data)
-    shortest = sorted(dict.fromkeys(new), key=lambda each: _size(each, program.data))
-    return [*shortest[:MOST], *dict.fromkeys(additions.lanes_joined(program, board))]
+    nodes = [
+        suspect.node
+        for fault in found.faults
+        for suspect in (*fault.suspects[:SUSPECTS], *fault.blocking[:BLOCKING])
+    ]
+    kinds = [[each for node in nodes for each in kind(program, node)] for kind in changes.KINDS]
+    if reading and reading.moves:
+        total = reading.sites[reading.moves[0]].node
+        kinds += [
+            [*additions.guard_added(program, total, board)],
+            [*additions.undo_added(program, total)],
+        ]
+    kinds.append([*additions.lanes_joined(program, board)])
+    return shortest(each for kind in kinds for each in shortest(kind)[:MOST])
 
 
 def _effect(runs: Runs, inputs: Sequence[Tests], found: Experiment) -> Effect:

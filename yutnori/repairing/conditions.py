@@ -1,7 +1,7 @@
 """The conditions that a program may lack. They are made of what it already says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
@@ -33,7 +33,7 @@ def can_be_used(program: Parsed, code: str, at: Node) -> bool:
     return _words(code) & local <= {*program.locals_at(at, at.start_byte), *shared}
 
 
-def subjects(program: Parsed, within: Node) -> list[str]:
+def subjects(program: Parsed, within: Node, counters: Collection[str]) -> list[str]:
     """Return what could hold the chosen piece's position: variables, entries and fields."""
     own = [v.name for v in program.variables if s.contains(within, v.since)]
     places = [
@@ -42,7 +42,10 @@ def subjects(program: Parsed, within: Node) -> list[str]:
         if node.parent
         and not (node.parent.type in s.PLACE | s.CALL and parts(node.parent)[0] == node)
     ]
-    return list(dict.fromkeys([*own[:SUBJECTS], *list(dict.fromkeys(places))[:SUBJECTS]]))
+    kinds = (
+        [each for each in dict.fromkeys(kind) if each not in counters] for kind in (own, places)
+    )
+    return [each for kind in kinds for each in kind[:SUBJECTS]]
 
 
 def _is_a_bound(node: Node) -> bool:
@@ -80,7 +83,8 @@ def candidates(program: Parsed, about: list[str]) -> Iterator[Condition]:
     """Yield the program's tests as they are, and said of each of these subjects."""
     negated, found = program.syntax.negated, []
     for left, operator, bound in _comparisons(program.root):
-        index = text(s.index_of(left)) if s.is_entry(left) else text(left)
+        has_index = s.is_entry(left) and s.names(s.index_of(left))
+        index = text(s.index_of(left) if has_index else left)
         for side in text(left), *about, *(_about(text(left), index, each) for each in about):
             found.append((side, operator, text(bound)))
     for node in program.every(s.ASSIGNMENT | {"return_statement"}):

@@ -60,7 +60,8 @@ class Program:
     def read(self, dice: Dice, output: Output) -> Run:
         number = int(text) if NUMBER.fullmatch(text := output.stdout.strip()) else None
         if failure := failure_of(output):
-            return self.failed(dice, output, replace(failure, printed=number))
+            last = number_at(text[-99:].decode("latin-1"), -1) if failure.passed_a_limit else number
+            return self.failed(dice, output, replace(failure, printed=last))
         if number is not None:
             return Run(dice, number, output.seconds, unread=output.unread)
         return self.failed(dice, output, Failure("unreadable" if text else "silent"))

@@ -25,7 +25,7 @@ class Failure:
     # The signal, status, exception or returned value; for "count", how many values were printed.
     detail: str | int = ""
     output: str = ""
-    printed: int | None = None  # The one number that it printed before it ended badly.
+    printed: int | None = None  # Its one number before it ended badly, or its last before a limit.
     batch: int = 0  # The size of the batch that failed, where each of its inputs passes alone.
 
     @property

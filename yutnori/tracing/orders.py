@@ -5,7 +5,8 @@ size as a power of two, and whether the program ends when the log is done. The r
 each move, which the MOVES sites count: a WINDOWED site logs only while that byte is set,
 and the log is done when the bytes run out.
 
-The *log* has 32 bits for each event: its value times 4,096, plus its site.
+The *log* has 32 bits for each event: its value times 4,096, plus its site. What is no integer, or
+is too large, is logged as NO_NUMBER.
 """
 
 from collections.abc import Collection, Mapping
@@ -18,6 +19,7 @@ from oracle.compiled import compiled
 from yutnori.tracing.sites import Role, Site
 
 MOST_SITES = 4096
+NO_NUMBER = -500_000
 OFF, ON, MOVES, WINDOWED = range(4)
 SHORT, LONG = 18, 23  # Sizes of a log, as powers of two. The long one has 32 MB.
 Values = NDArray[np.int32]

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from oracle.board import Square
 from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, text
-from yutnori.tracing.orders import Events
+from yutnori.tracing.orders import NO_NUMBER, Events, Values
 from yutnori.tracing.reading import are_gains
 from yutnori.tracing.sites import Role, Site
 from yutnori.tracing.tracer import Tracer
@@ -30,8 +30,11 @@ Name = tuple[int, ...]  # The indexes of a square in the table of scores.
 
 
 class Board(NamedTuple):
+    """How a program holds the board."""
+
     table: str
     names: dict[Square, list[Name]]  # For the squares that the shortcuts share.
+    counters: frozenset[str] = frozenset()  # Expressions that are too small to be a position.
 
 
 NO_BOARD = Board("", {})
@@ -55,18 +58,28 @@ def _entries(sites: Sequence[Site], events: Events) -> Iterator[tuple[str, Name,
                 yield name, tuple(each for each in at if each is not None), value
 
 
+def _counters(sites: Sequence[Site], walks: Sequence[Events]) -> frozenset[str]:
+    def named(numbers: Values) -> set[str]:
+        return {text(sites[i].node) for i in np.unique(numbers) if sites[i].role is not Role.TEST}
+
+    seen = {name for each in walks for name in named(each.site)}
+    large = (named(each.site[(each.value < 0) | (each.value > COUNTER)]) for each in walks)
+    return frozenset(seen.difference(*large))
+
+
 def board_of(sites: Sequence[Site], walks: Sequence[Events]) -> Board:
     tables: dict[str, dict[Name, int]] = defaultdict(dict)
     for table, name, value in (each for events in walks for each in _entries(sites, events)):
         tables[table][name] = value
+    counters = _counters(sites, walks)
     for table, scores in tables.items():
         if {25, 35, 40} <= {*scores.values()} and are_gains(np.array([*scores.values()])):
             named = {n: sorted(at for at in scores if scores[at] == n) for n in (25, 30, 35, 40)}
             # The ring has a 30 too.
             inner = [at for at in named[30] if (*at[:-1], at[-1] - 1) in named[25]]
             names = {"inner-25": named[25], "inner-30": inner, "inner-35": named[35]}
-            return Board(table, names | {"ring-40": named[40]})
-    return NO_BOARD
+            return Board(table, names | {"ring-40": named[40]}, counters)
+    return NO_BOARD._replace(counters=counters)
 
 
 def choosing_loop(program: Parsed, total: Node) -> Node | None:
@@ -113,4 +126,5 @@ def at_the_move(tracer: Tracer, trace: TracedPlays, key: int) -> list[tuple[Site
     # Since the move before, it may have taken up other pieces and turned them away.
     begins = here[events.at(_in_the_loop(tracer, trace)[:1])[here]]
     here = here[here >= begins[-1]] if len(begins) else here[:0]
+    here = here[events.value[here] != NO_NUMBER]
     return [(tracer.sites[events.site[at]], int(events.value[at])) for at in here]

@@ -99,7 +99,7 @@ def test_reproducing_command_reproduces(run):
     done = run("check", "-my file.py", "--dice", DICE, "--time-limit", 3)
     (line,) = [line for line in done.out.splitlines() if "Reproduce:" in line]
     again = run(*shlex.split(line)[2:])
-    assert again.status == 1 and line in again.out and "/ 3 s" in again.out
+    assert again.status == 1 and line in again.out and "--time-limit 3" in line
 
 
 def test_missing_compiler_outranks_a_wrong_solver_and_hides_nothing(run, monkeypatch):

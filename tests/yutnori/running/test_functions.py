@@ -75,7 +75,8 @@ def test_same_seed_gives_the_same_findings_with_any_jobs(run):
         run("check", "s.py:f", "--seed", 7, "--budget", 0, "--jobs", jobs, "--output", "r.json")
         with open("r.json") as file:
             reports.append(json.load(file))
-        del reports[-1]["solvers"][0]["slowest"]
+        (solver,) = reports[-1]["solvers"]
+        del solver["slowest"], solver["median"], reports[-1]["started"], reports[-1]["command"]
     assert reports[0] == reports[1]
     assert reports[0]["solvers"][0]["verdict"] == "wrong"
 

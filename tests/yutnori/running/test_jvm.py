@@ -33,7 +33,8 @@ def test_findings_are_those_of_fresh_processes(edit, shared, monkeypatch):
     assert (len(spawned) < 20) == shared
     assert {programs.lines([each.dice]) for each in warm.discrepancies} <= set(spawned)
     monkeypatch.setattr(runner, "can_share", lambda _: False)
-    assert replace(warm, slowest=0) == replace(result_of(source, **options), slowest=0)
+    untimed = {"slowest": 0, "median": 0}
+    assert replace(warm, **untimed) == replace(result_of(source, **options), **untimed)
 
 
 def test_pass_that_a_fresh_process_would_fail_is_caught_by_the_sample(monkeypatch):

@@ -47,10 +47,10 @@ class YutnoriProbe {
     static short see(int site, short value) { note(site, value); return value; }
     static byte see(int site, byte value) { note(site, value); return value; }
     static char see(int site, char value) { note(site, value); return value; }
-    static double see(int site, double value) { note(site, 0); return value; }
+    static double see(int site, double value) { note(site, -500000); return value; }
     static boolean see(int site, boolean value) { note(site, value ? 1 : 0); return value; }
     static <T> T see(int site, T value) {
-        note(site, value instanceof java.lang.Integer ? (java.lang.Integer) value : 0);
+        note(site, value instanceof java.lang.Integer ? (java.lang.Integer) value : -500000);
         return value;
     }
 }

@@ -61,7 +61,7 @@ typename std::enable_if<std::is_scalar<T>::value, T>::type yutnori_see(int site,
 /* The comma turns a bit-field into a value. Classes 1 to 4 are the integer types. */
 #define yutnori_see(site, ...) ({ __auto_type yutnori_value = ((void)0, (__VA_ARGS__)); \
     if (YUTNORI_ON(site)) yutnori_note(site, __builtin_choose_expr( \
-        __builtin_classify_type(yutnori_value) <= 4, yutnori_value, 0)); \
+        __builtin_classify_type(yutnori_value) <= 4, yutnori_value, -500000)); \
     yutnori_value; })
 #define yutnori_entry yutnori_see
 #endif

@@ -1,0 +1,161 @@
+"""Each fault as one story on one input: the rule, the move that goes wrong, and the line."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from oracle.dice import INPUTS, Dice, spell
+from oracle.mistakes import Mistake
+from oracle.replay import Objection
+from oracle.rules import Move
+from oracle.search import best_play
+from reports import names, plays
+from reports.blocks import Block, Cell, Code, Paragraph
+from reports.findings import Departure, Discrepancy, Explanation, Lead, Part, Result, Side, Value
+from reports.words import Message, Words, message
+
+
+class Story(NamedTuple):
+    part: Part | None  # None for a fault that has no name.
+    seen: Departure | None
+    leads: Sequence[Lead]
+    example: Discrepancy | None
+
+
+def stories(result: Result) -> list[Story]:
+    """Return one for each fault. The one with the simplest counterexample comes first."""
+    parts = {each.id: each for each in result.explanation.parts} if result.explanation else {}
+    seen = {each.mistake: each for each in result.trace.departures} if result.trace else {}
+    failing = {each.dice: each for each in result.discrepancies if each.actual is not None}
+    found = []
+    for id in dict.fromkeys([*parts, *seen, *(each.mistake for each in result.leads)]):
+        part, departure = parts.get(id or ""), seen.get(id)
+        leads = [each for each in result.leads if each.mistake == id]
+        if departure and not leads:
+            leads = [Lead(each.number or 0, each.text, 0, 0) for each in departure.shown]
+        shown = (part.scene if part else None) or departure
+        found.append(Story(part, departure, leads, failing.get(shown.dice) if shown else None))
+    order = [*failing.values(), None]
+    return sorted(found, key=lambda each: order.index(each.example))
+
+
+def summary(part: Part, say: Words) -> str:
+    return names.sentence(say.of(names.mistake(part.made)))
+
+
+def _does(move: Move, against: Objection, marked: Side) -> Message:
+    """Say what the mistaken rules do at a move of the mistaken play, or of the right one."""
+    own, right = (move.to, move.score), (against.to or move.to, against.score or 0)
+    reason: str = against.reason
+    if marked == "right":
+        own, right = right, own
+        reason = reason if reason in ("landing", "score", "die") else "missed"
+    squares = {"origin": move.origin, "to": own[0], "right_to": right[0]}
+    said = {name: names.square(square) for name, square in squares.items()}
+    return message(f"does-{reason}", die=move.die, score=own[1], right_score=right[1], **said)
+
+
+def _sum(scores: Sequence[int]) -> str:
+    return " + ".join(map(str, scores))
+
+
+def _move(story: Story, say: Words) -> Iterator[str]:
+    """A trace holds only scores. Without a mistake to infer moves from, only those are told."""
+    scene, seen = story.part.scene if story.part else None, story.seen
+    if scene and (against := scene.objection):
+        move = (scene.right if scene.marked == "right" else scene.mistaken)[against.move - 1]
+        id = "move-seen" if seen and seen.dice == scene.dice else "move-inferred"
+        yield say(id, move=against.move, does=_does(move, against, scene.marked))
+        if not scene.mistaken:
+            yield say("no-complete-play")
+    elif seen and seen.kind == "missed":
+        does = _does(seen.play[-1], Objection(len(seen.play), "refused"), "right")
+        yield say("move-seen", move=len(seen.play), does=does)
+        if seen.cut_off and not story.part:
+            yield say("cut-off")
+    elif seen:
+        yield say("illegal-scores", scores=_sum([each.score for each in seen.play if each.score]))
+
+
+def _rule(story: Story, told: Explanation | None, say: Words) -> Iterator[str]:
+    if story.part and told and told.exact:
+        yield Cell(summary(story.part, say), tone="rule")
+    elif story.part:
+        said = say("perhaps", mistake=names.mistake(story.part.made))
+        yield Cell(names.sentence(said), tone="rule")
+    elif told:
+        yield Cell(say("another-fault"), tone="rule")
+
+
+def _value(found: Value) -> str:
+    """A line in a loop has a value for each pass."""
+    shown = found.values if len(set(found.values)) > 1 else found.values[:1]
+    return f"{found.expression} = {', '.join(map(str, shown))}"
+
+
+def _leads(leads: Sequence[Lead], anchor: str, say: Words) -> Iterator[Block]:
+    first, *others = leads
+    link = f"#{anchor}-line-{first.line}"
+    id = "lead-sure" if first.sure else f"lead-{first.kind}"
+    yield Paragraph([Cell(say(id, line=str(first.line)), link=link)])
+    values = list(map(_value, first.values))
+    rows = [f"{first.line:>4} | {first.text}"]
+    if values:
+        rows.append(f"     | {say('lead-values', values='; '.join(values))}")
+    yield Code("\n".join(rows), margin="")
+    lines = (
+        [say("lead-names", count=len(first.names), names=", ".join(first.names))]
+        if first.names
+        else []
+    )
+    if others:
+        numbers = ", ".join(str(each.line) for each in others)
+        said = say("lead-others", count=len(others), lines=numbers)
+        lines.append(Cell(said, link=f"#{anchor}-line-{others[0].line}"))
+    if lines:
+        yield Paragraph(lines)
+
+
+def _plays(story: Story, say: Words) -> Iterator[Block]:
+    scene, seen = story.part.scene if story.part else None, story.seen
+    if scene:
+        title = "play-own" if seen and seen.dice == scene.dice else "play-mistaken"
+        yield from plays.of_a_scene(scene, title, say)
+    elif seen:
+        marked = len(seen.play) if seen.whole else None
+        yield from plays.right_alone(seen.whole or best_play(seen.dice), marked, say)
+        if seen.scores:
+            yield Paragraph([say("own-scores", scores=_sum(seen.scores), total=sum(seen.scores))])
+
+
+def told(
+    story: Story, result: Result, above: Dice | None, anchor: str, say: Words, *, detailed: bool
+) -> Iterator[Block]:
+    """`above` is the input that the report has shown already."""
+    lines, example = list(_rule(story, result.explanation, say)), story.example
+    scene = story.part.scene if story.part else None
+    if example and example.dice != above:
+        got, expected = str(example.actual), example.expected
+        lines.append(say("own-example", dice=spell(example.dice), got=got, expected=expected))
+    elif not example and (shown := scene or story.seen):
+        lines.append(say("scene", dice=spell(shown.dice)))
+    lines += _move(story, say)
+    if story.part:
+        lines.append(say.of(names.look_for(story.part.made)))
+    if lines:
+        yield Paragraph(lines)
+    if story.leads:
+        yield from _leads(story.leads, anchor, say)
+    if detailed:
+        yield from _plays(story, say)
+
+
+def evidence(found: Explanation, say: Words) -> Iterator[str]:
+    """Yield what an explanation rests on."""
+    if found.exact and found.wrong_answers:
+        yield say("rests-on", wrong=found.wrong_answers, right=found.right_answers)
+    elif not found.exact:
+        yield say("explains-part", explained=found.explained, wrong=found.wrong_answers)
+    if found.wrong_inputs is not None:
+        yield say("how-rare", count=found.wrong_inputs, inputs=INPUTS)
+    for id in (id for part in found.parts for id in part.same_as):
+        yield say("same-as", mistake=names.mistake(Mistake.parse(id)))
