@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Match,
         Pair,
         Part,
+        Partial,
         Patch,
         Replay,
         Result,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         Scene,
         Sweep,
         Trace,
+        Value,
     )
     from reports.report import Findings
     from reports.words import Message
@@ -66,6 +68,7 @@ __all__ = [
     "Objection",
     "Pair",
     "Part",
+    "Partial",
     "Patch",
     "Replay",
     "Result",
@@ -73,6 +76,7 @@ __all__ = [
     "Scene",
     "Sweep",
     "Trace",
+    "Value",
     "best_play",
     "best_score",
     "check",

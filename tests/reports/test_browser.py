@@ -17,11 +17,24 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
     name = "chromium-browser" if shutil.which("chromium-browser") else "chromium"
     needs(name)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which(name), args=OFFLINE)
+    return playwright.chromium.launch(executable_path=shutil.which(name), args=OFFLINE)
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, playwright):
+    if request.param == "chromium":
+        return request.getfixturevalue("chromium")
+    needs("firefox")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=shutil.which("firefox"))
 
 
 def crowd(count, name="a"):

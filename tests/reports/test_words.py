@@ -62,3 +62,8 @@ def test_tables_line_up_with_korean_text(run):
     table = run("report", REPORT, "--lang", "ko").out.split("\n\n")[0].splitlines()
     assert "틀렸습니다" in table[2]
     assert len({wcswidth(line) for line in table}) == 1
+
+
+def test_korean_says_which_30_is_shared_and_what_twins_have_in_common():
+    assert "안쪽 30" in ENTRIES["look-lanes"]["ko"] and "inner 30" in ENTRIES["look-lanes"]["en"]
+    assert not [id for id, entry in ENTRIES.items() if re.search("(?<!점)수가 같은", entry["ko"])]

@@ -10,7 +10,7 @@ from yutnori.running.runs import Run
 CHECK_SECONDS, FIX_SECONDS, PROOF_SECONDS = 30.0, 120.0, 0.0
 STARTING = 0.001  # The seconds that a run costs us.
 
-MUTANT_SECONDS = 20.0  # At most, for one program's mutants.
+MUTANT_SECONDS = 12.0  # At most, for one program's mutants.
 
 
 class Phase(Enum):

@@ -28,7 +28,10 @@ T = TypeVar("T")
 U = TypeVar("U")
 SLOWER = 4  # An edited program is cut off at so many times the unedited one's run.
 SPARE, SPARE_IN_A_JVM = 0.05, 0.4  # It gets these seconds on top.
-JUDGING, READING = 0.002, 2e-8  # The seconds that a run costs us, and each byte of its log.
+# The seconds that a run costs us, and each byte of its log. A JVM also loads and compiles anew.
+JUDGING, READING, LOADING = 0.002, 2e-8, 0.015
+# Short runs gain nothing from the optimizing compiler, and switches make a method huge.
+SHORT_RUNS = "-XX:TieredStopAtLevel=1", "-XX:-DontCompileHugeMethods"
 # Python needs no build. This script runs the edited text, which is put beside the order.
 _LOADER = b"""import os as _os
 with open(_os.environ["TMPDIR"] + "/edited", "rb") as _file: _text = _file.read()
@@ -112,14 +115,17 @@ class Bench:
                 run = logged(worker.folder, order, partial(self._start, worker, edit, dice))
         finally:
             self._idle.append(worker)
-        self._budget.charge(replace(run, waited=JUDGING + READING * len(run.log)))
+        loading = LOADING if isinstance(worker, WarmJvm) else 0
+        self._budget.charge(replace(run, waited=JUDGING + loading + READING * len(run.log)))
         return run
 
     def _new_worker(self) -> Instrumented | WarmJvm:
         solver = self._solver
         assert self._switched
         if isinstance(solver, Source) and can_share(solver) and not solver.own_way:
-            return WarmJvm(solver, self._switched.build, self._workspace, Sharing(lambda _: 0))
+            return WarmJvm(
+                solver, self._switched.build, self._workspace, Sharing(lambda _: 0), SHORT_RUNS
+            )
         return Instrumented(solver, self._switched.build, self._workspace)
 
     def _start(self, worker: Instrumented | WarmJvm, edit: Edit | None, dice: Dice) -> Run:

@@ -27,9 +27,8 @@ from yutnori.tracing.orders import LONG, Marks
 
 # The logs to try, as powers of two, each with the number of inputs to try it on.
 SIZES = {13: 32, 16: 24, 19: 4, LONG: 2}
-ENOUGH, FEW = 30, 4  # Tests that fail, and as many that pass, on a fault's best input.
-# Once a run takes these seconds or gives so many tests, logs grow only while FEW tests fail.
-SLOW, MANY = 0.02, 300
+ENOUGH, FEW = 30, 3  # Tests that fail, and as many that pass, on a fault's best input.
+SLOW = 0.025  # Seconds. For such runs, and past the second size, logs grow only until FEW fail.
 INPUTS_EACH, FINALISTS = 4, 24  # The best mutants on a fault's first input run on its others too.
 BROKEN = 0.4  # A mutant that breaks more of the other tests, such as one die fewer, tells nothing.
 ANSWERS = 4  # Wrong ones, and as many right ones, where they stand in for plays.
@@ -110,7 +109,7 @@ def _tests(subject: Subject, bench: Bench, runs: Runs, fit: Fit, prunes: bool) -
             fault: _balance(*next(iter(each.items())))
             for fault, each in _by_fault(found, fit).items()
         }
-        is_large = any(each.seconds > SLOW or len(each.failing) > MANY for each in found[-count:])
+        is_large = size > min(SIZES) or any(each.seconds > SLOW for each in found)
         if is_large and max(best.values(), default=0) >= FEW:
             break
         if min(best.get(each, 0) for each in fit or [None]) >= ENOUGH:
@@ -183,6 +182,8 @@ def experiment(subject: Subject, runs: Runs, fit: Fit, prunes: bool, lab: Lab) -
             return Experiment()
         tests = _tests(subject, bench, runs, fit, prunes)
         faults = _by_fault(tests, fit)
+        if len(faults) > 1 and sum(map(np.sum, faults.get(None, {}).values())) < FEW:
+            faults.pop(None, None)  # A trace may misread a few plays.
         firsts = dict.fromkeys(next(iter(each)) for each in faults.values())
         finished = run(list(filter(bench.holds, nodes)), list(firsts))
         return Experiment(tests, list(located(faults)), finished)

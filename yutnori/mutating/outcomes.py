@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oracle.compiled import Ints
-from oracle.dice import Dice
+from oracle.dice import LENGTH, Dice
 from oracle.mistakes import Mistake, rules_for
 from oracle.plays import BLOCKED, CODE, GAIN, codes, every_play, scoring
 from oracle.rules import RULES, NotModelled
@@ -27,7 +27,7 @@ from yutnori.tracing.styles import trace_of
 from yutnori.tracing.traces import TracedPlays
 
 MARGIN = 4  # Tests come from this fraction of a short run, as an edit may enlarge the search.
-_EVERY_LENGTH = 6 * np.arange(10)[:, None]  # Shifts that give each beginning of a play.
+_EVERY_LENGTH = 6 * np.arange(LENGTH)[:, None]  # Shifts that give each beginning of a play.
 
 
 class Outcome(NamedTuple):
@@ -90,7 +90,8 @@ def _finished_with(trace: TracedPlays, rows: Ints) -> Ints:
     They begin with a play that the search has left, and whose gains no other play shares.
     """
     early = trace.moves[: len(trace.moves) // MARGIN + 1]
-    inside = early[early > 0][-1:] >> _EVERY_LENGTH
+    # A program that plays each order from the start is inside all of its last play.
+    inside = early[early > 0][-LENGTH:] >> _EVERY_LENGTH
     keys, counts = np.unique(rows[rows[:, GAIN] > 0, CODE], return_counts=True)
     left, plays = np.setdiff1d(keys[counts == 1], inside), np.intersect1d(early >> 6, keys)
     return plays[np.isin(plays >> _EVERY_LENGTH, left).any(axis=0)]

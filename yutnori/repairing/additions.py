@@ -29,16 +29,23 @@ def _statements(node: Node) -> list[Node]:
 
 
 def _refusals(program: Parsed, region: Node) -> list[str]:
-    """Return the ways to turn a move away: on to the next piece, or as for a blocked piece."""
-    found = [each for each in jumps(program, _statements(region)[0]) if "break" not in each]
-    for branch in s.inside(region, {"if_statement"}):
-        body = part(branch, "consequence")
-        lines = parts(body) if body and body.type in s.BLOCK else []
-        if len(lines) == 2 and lines[1].type in s.JUMP and lines[0].type == "expression_statement":
-            first, second = map(text, lines)
-            found.append(f"{{ {first} {second} }}" if program.syntax.end else f"{first}; {second}")
+    """Return the ways to turn a move away.
+
+    A search goes on to its next piece. Code that plays one whole order gives that order up, and
+    shows how where a piece is blocked.
+    """
+    found = []
+    for jump in s.inside(region, {"return_statement", "break_statement"}):
+        before = jump.prev_named_sibling
+        if jump.type == "return_statement" and s.around(jump, s.BRANCH):
+            found.append(text(jump))
+        elif s.around(jump, s.LOOP) == region and before and before.type == "expression_statement":
+            both = text(before), text(jump)
+            found.append("{{ {} {} }}".format(*both) if program.syntax.end else "; ".join(both))
     searches = any(s.contains(region, each.start_byte) for each in program.recursive_calls)
-    return found[:1] if searches else found[:4]
+    if region.type in s.LOOP and (searches or not found):
+        return [f"continue{program.syntax.end}"]
+    return list(dict.fromkeys(found))[:2] or jumps(program, _statements(region)[0])[:2]
 
 
 def guard_added(program: Parsed, total: Node, board: Board) -> Iterator[Edit]:

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from yutnori.mutating.bench import Bench, Lab, Runs, Subject
 from yutnori.mutating.edits import Edit
-from yutnori.mutating.locating import Experiment
+from yutnori.mutating.locating import Experiment, Located
 from yutnori.mutating.outcomes import Tests
 from yutnori.repairing import additions, changes
 from yutnori.repairing.loop import Step
 from yutnori.tracing.values import Board
 
-SUSPECTS, BLOCKING = 6, 2  # The nodes to edit for each fault.
-MOST = 300  # Edits of one kind in a round.
+SUSPECTS, BLOCKING = 6, 1  # The nodes to edit for each fault.
+WEAK = 0.4  # Below this score, only the best is edited.
+MOST = 400  # Edits of one kind in a round.
 INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
+QUICK = 0.008  # Seconds.
 NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
 LEAST = 0.1  # The share of a fault's failing tests that an edit must pass, to be kept.
 
@@ -58,6 +60,7 @@ def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
         suspect.node
         for fault in found.faults
         for suspect in (*fault.suspects[:SUSPECTS], *fault.blocking[:BLOCKING])
+        if suspect.score >= min(WEAK, fault.suspects[0].score if fault.suspects else 0)
     ]
     kinds = [[each for node in nodes for each in kind(program, node)] for kind in changes.KINDS]
     if reading and reading.moves:
@@ -70,20 +73,26 @@ def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
     return shortest(each for kind in kinds for each in shortest(kind)[:MOST])
 
 
+def _first(fault: Located) -> list[Tests]:
+    """Return a fault's best input, and its next ones too if they are quick to run."""
+    best, *others = fault.failing
+    return [best, *(each for each in others if each.seconds < QUICK)]
+
+
 def _effect(runs: Runs, inputs: Sequence[Tests], found: Experiment) -> Effect:
     """Stop at the first input after which the edit has broken more than it has fixed."""
     removed, added, passed = 0, 0, {}
-    for place, tests in enumerate(inputs, 1):
+    for tests in inputs:
         passed[tests] = ~tests.outcome(runs).failing
         removed += int((tests.failing & passed[tests]).sum())
         added += int((~tests.failing & ~passed[tests]).sum())
-        if added > removed and place >= len(found.faults):
+        if added > removed:
             return Effect(removed, added)
     shares = [0.0]
     for fault in found.faults:
         run = [(marks, passed[tests]) for tests, marks in fault.failing.items() if tests in passed]
         shares.append(sum((a & b).sum() for a, b in run) / sum(a.sum() for a, _ in run))
-    return Effect(removed, added, max(shares))
+    return Effect(removed, added, float(max(shares)))
 
 
 def best_step(
@@ -95,9 +104,9 @@ def best_step(
 ) -> Step | None:
     """Take the shortest edit that ends a fault, or else the one that leaves fewest departures."""
     data, edits = subject.program.data, edits_for(subject, found, board)
-    first = list(dict.fromkeys(next(iter(fault.failing)) for fault in found.faults))
+    first = list(dict.fromkeys(tests for fault in found.faults for tests in _first(fault)))
     own = [tests for fault in found.faults for tests in fault.failing]
-    more = list(dict.fromkeys([*first, *own, *found.tests[:INPUTS]]))
+    more = list(dict.fromkeys([*first, *own, *found.tests[-INPUTS:]]))
 
     def tried(edit: Edit) -> Effect:
         effect = _effect(partial(bench.run, edit), first, found)

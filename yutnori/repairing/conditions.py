@@ -48,10 +48,10 @@ def subjects(program: Parsed, within: Node, counters: Collection[str]) -> list[s
     return [each for kind in kinds for each in kind[:SUBJECTS]]
 
 
-def _is_a_bound(node: Node) -> bool:
-    """Return whether it could mark the finish: a number past the pieces', a constant, a length."""
+def _is_a_bound(node: Node, operator: str = "==") -> bool:
+    """Return whether it could mark the finish: a number, a constant or a length."""
     if (number := s.value(node)) is not None:
-        return number not in range(1, 4)
+        return _REACHED[operator] != "==" or number not in range(1, 4)  # Those name lanes.
     return bool(re.search(r"^[A-Z_]{2,}$|^\([-\d, ]+\)$|\b(len|size|length)\b", text(node)))
 
 
@@ -59,9 +59,9 @@ def _comparisons(node: Node) -> Iterator[tuple[Node, str, Node]]:
     """Yield each comparison with a bound, turned so that the bound is on the right."""
     for each in s.inside(node, s.BINARY):
         for left, operator, right in operands(each):
-            if (said := text(operator)) in _REACHED and _is_a_bound(right):
+            if (said := text(operator)) in _REACHED and _is_a_bound(right, said):
                 yield left, _REACHED[said], right
-            elif said in _REACHED and _is_a_bound(left):
+            elif said in _REACHED and _is_a_bound(left, said):
                 yield right, _REACHED[_MIRRORED.get(said, said)], left
 
 

@@ -163,10 +163,12 @@ class Versions:
         if self._lab.budget.spent() or not self.runs[text].failing:
             return None
         lab = self._lab._replace(progress=Stage(self._lab.progress, "stage-editing"))
-        if is_first and self._traced and told.experiment.finished:
+        if is_first and self._traced and told.experiment.faults:
             subject, found = self._traced, told.experiment
         else:
             fit = tuple(each.mistake for each in told.faults if each.mistake)
             prunes = all(each.prunes for each in told.evidence.traces)
-            found = experiment(subject, self.runs[text], fit, prunes, lab)
+            found = experiment(
+                subject, self.runs[text], fit, prunes, lab._replace(budget=lab.budget.for_mutants())
+            )
         return best_step(subject, found, self._board, lab, self._subject) if found.faults else None

@@ -72,13 +72,18 @@ class WarmJvm(Resident):
     """Only a right answer, well within the limits, is taken on the shared JVM's word."""
 
     def __init__(
-        self, solver: Source, build: Build, workspace: Workspace, sharing: Sharing
+        self,
+        solver: Source,
+        build: Build,
+        workspace: Workspace,
+        sharing: Sharing,
+        flags: Sequence[str] = (),
     ) -> None:
         super().__init__(solver, build, workspace)
         self.source, self.workspace, self.sharing = solver, workspace, sharing
         self.fresh = Program(solver, build, workspace)
         self.argv: list[str] = []
-        self.passes = 0
+        self.passes, self.flags = 0, flags
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:
@@ -107,7 +112,9 @@ class WarmJvm(Resident):
 
     def warm(self, dice: Dice, stop: Stop, edits: str = "") -> Run:
         """A run with no answer tells nothing of why."""
-        self.argv = self.argv or host_command(self.source, self.build, self.workspace, stop)
+        if not self.argv:
+            java, *rest = host_command(self.source, self.build, self.workspace, stop)
+            self.argv = [java, *self.flags, *rest]
         if not self.process and self.start(self.argv, self.folder, stop).stdout.strip() != b"ready":
             self.close()
             return Run(dice, None, 0.0)

@@ -1,8 +1,11 @@
 """What a report shows of a program's own plays."""
 
+import ast
+import re
+from pathlib import Path
+
 import pytest
 
-from oracle.replay import replay
 from tests.helpers import ids, result_of, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
@@ -14,28 +17,67 @@ def lines(departure):
     return [line.number for line in departure.shown]
 
 
-def test_each_of_three_faults_gets_its_own_play_and_line():
+def test_each_of_three_faults_gets_its_own_counterexample_and_line():
     result = result_of(slipped("table.c", slips.FINISHED, slips.TYPO, slips.NINETEEN))
-    found = {each.mistake: each for each in result.trace.departures}
-    assert found.keys() == ids(result) and result.explanation.exact and result.runs < 60
-    for mistake, line in (
-        ("pass-finished", 26),
-        ("entry-short:inner-26:3", 14),
-        ("score:inner-19:18", 12),
-    ):
-        departure = found[mistake]
-        assert (departure.kind, departure.line) == ("illegal", 31) and line in lines(departure)
-        assert replay(departure.play).move == len(departure.play)
+    firsts = {each.mistake: each for each in reversed(result.leads)}
+    assert firsts.keys() == ids(result) and result.explanation.exact and result.runs < 60
+    assert {mistake: (lead.line, lead.kind) for mistake, lead in firsts.items()} == {
+        "pass-finished": (25, "choice"),
+        "entry-short:inner-26:3": (14, "mutant"),
+        "score:inner-19:18": (12, "mutant"),
+    }
+    assert firsts["score:inner-19:18"].sure and not firsts["pass-finished"].sure
+    for departure in result.trace.departures:
+        assert departure.dice in [each.dice for each in result.discrepancies]
 
 
-def test_missed_play_names_the_test_that_turns_it_away(run):
+def test_missed_move_leads_to_the_condition_that_refuses_it(run):
     twins = slips.blocked_if("next != 32 && (visited[next] || (next == 22 && visited[8]))")
     out = run("check", slipped("table.c", twins), "--output", "r.json").out
     (departure,) = saved()[0]["trace"]["departures"]
     assert (departure["kind"], departure["line"]) == ("missed", 28)
     assert departure["play"][-1]["to"] == "inner-16"
-    assert "Line 28 seems to turn it away" in out and "  28 | if (next != 32" in out
+    assert "never tries the legal move" in out and "  28 | if (next != 32" in out
     assert "28번째 줄" in run("report", "r.json", "--lang", "ko", "--output", "r.html").out
+
+
+def test_missed_collision_shows_the_programs_values_and_its_names_for_the_square(run):
+    apart = "if (l1 == l2) return", "return l1 == l2 && "
+    out = run("check", slipped("lists.c", apart), "--output", "r.json").out
+    (result,) = saved()
+    lead, square = result["leads"][0], result["trace"]["departures"][0]["play"][-1]["to"]
+    assert lead["kind"] == "occupancy" and "l1 == l2 &&" in lead["text"]
+    values = {each["expression"]: each["values"] for each in lead["values"]}
+    roads = re.search(r"road\[4\]\[\d+\] = (\{.*?\}\});", Path("lists.c").read_text(), re.S)[1]
+    roads = ast.literal_eval(roads.replace("{", "[").replace("}", "]"))
+    number = int(square.partition("-")[2])
+    assert roads[values["l1"][0]][values["p1"][0]] == number if "p1" in values else values["l1"]
+    assert len(lead["names"]) >= 3
+    assert {eval(name, {"road": roads}) for name in lead["names"]} == {number}
+    assert len(out.splitlines()) <= 25
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("Main.java", "16, 19, 22", "16, 18, 22"), ("a.py", "to != 21 and ", "")],
+)
+def test_mutants_find_the_line_in_java_and_python(name, old, new):
+    if name == "a.py":
+        main = "print(solve(list(map(int, input().split()))))"
+        source = write(name, BOARD + STYLES["CARRIED"].replace(old, new) + main)
+        right = (BOARD + STYLES["CARRIED"] + main).splitlines()
+    else:
+        source = slipped(name, (old, new))
+        right = source.read_text().replace(new, old).splitlines()
+    line = result_of(source, budget=30).leads[0].line
+    assert source.read_text().splitlines()[line - 1] != right[line - 1]
+
+
+def test_no_mutant_runs_outside_the_sandbox(monkeypatch):
+    monkeypatch.setattr("yutnori.explaining.leads.experiment", None)
+    result = result_of(slipped("table.c", slips.NINETEEN), unconfined=True)
+    assert (ids(result), result.leads) == ({"score:inner-19:18"}, ())
 
 
 def test_bound_that_loses_a_best_play_is_shown_with_its_line(run):
@@ -43,10 +85,29 @@ def test_bound_that_loses_a_best_play_is_shown_with_its_line(run):
         "    for (int i = 0; i < 4",
         "    if (sum + 25 * (10 - depth) <= answer) return;\n    for (int i = 0; i < 4",
     )
-    assert "Its search stops short at line 23" in run("check", slipped("table.c", bound)).out
+    out = run("check", slipped("table.c", bound)).out
+    assert "Check any pruning" in out and "  23 | if (sum + 25" in out
     safe = bound[0], bound[1].replace("25", "40")
     result = result_of(slipped("table.c", safe), budget=0.01)
     assert (result.verdict, result.notes, result.trace.departures) == ("agrees", (), ())
+
+
+def test_break_for_continue_is_not_blamed_on_pruning(run):
+    out = run("check", slipped("table.c", (slips.FINISHED[0], "if (now == 32) break;"))).out
+    assert "use continue, not break" in out and "pruning" not in out
+
+
+def test_greedy_program_is_told_to_try_every_choice(run):
+    greedy = """
+at, total = [0] * 4, 0
+for die in map(int, input().split()):
+    moves = [(step(now, die), i) for i, now in enumerate(at) if now != 21]
+    to, i = max((m for m in moves if m[0] == 21 or m[0] not in at), key=lambda m: SCORE[m[0]])
+    at[i] = to
+    total += SCORE[to]
+print(total)
+"""
+    assert "try every piece for every die" in run("check", write("a.py", BOARD + greedy)).out
 
 
 def test_false_block_of_one_lane_that_the_suite_passes_is_found_by_its_trace():
@@ -92,7 +153,7 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
     done = run("check", "a.py", "--time-limit", 1, "--budget", 0, "--output", "r.json")
     assert saved()[0]["verdict"] == "time-limit"
     assert "With the time limit lifted, it also gives a wrong answer" in done.out
-    assert "a finished piece can use up a die" in done.out and "PyPy3" in done.out
+    assert "A finished piece can use up a die" in done.out and "PyPy3" in done.out
     assert "도 틀립니다.\n" not in run("report", "r.json", "--lang", "ko").out
 
 

@@ -80,3 +80,23 @@ def test_debug_output_is_shown(last, cause):
 def test_right_answer_with_a_bad_status_is_told_so():
     result = result_of(slipped("table.c", ("return 0;", "return 4;")))
     assert (result.verdict, result.cause.id) == ("crash", "right-but-status")
+
+
+@pytest.mark.parametrize(
+    ("ending", "said"),
+    [
+        (
+            "fflush(stdout);\n    while (1);",
+            "prints the right answer, but never ends. Remove the endless loop on line 44",
+        ),
+        (
+            "fflush(stdout);\n    for (volatile int i = 0; i < 2; i *= 2) {}",
+            "prints the right answer, but then does not end",
+        ),
+        ("for (;;) {}", "Line 43 is an endless loop"),
+    ],
+    ids=["seen", "no-line", "buffered"],
+)
+def test_program_that_answers_and_never_ends_is_told_so(run, ending, said):
+    done = run("check", slipped("table.c", ("return 0;", ending)), "--time-limit", 0.2)
+    assert done.status == 1 and said in done.out

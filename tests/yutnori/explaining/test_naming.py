@@ -17,7 +17,7 @@ from yutnori.checking.budget import Phase
 from yutnori.explaining import reporting
 from yutnori.explaining.accounts import account_for
 from yutnori.explaining.evidence import Evidence
-from yutnori.explaining.faults import faults_of
+from yutnori.explaining.faults import counterexamples, faults_of
 from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Departures, WrongAnswers
 from yutnori.explaining.trials import apart, witnesses
@@ -71,7 +71,9 @@ def ids_of(found):
 )
 def test_known_mistake_is_named_with_the_move_that_matters(mistake, reason):
     found = account(mistake)
-    (fault,) = faults = faults_of(found.fit, found.exact, found.evidence.traces)
+    shown = counterexamples(found.fit, found.evidence)
+    evidence = program(mistake)(found.evidence, shown, Phase.ANY, trace=True)
+    (fault,) = faults = faults_of(found.fit, found.exact, evidence)
     diagnosis = reporting.diagnosis(reporting.explanation(faults, found))
     assert (diagnosis.matches[0].id, diagnosis.objection.reason) == (mistake, reason)
     # The play that is shown ends at the very move on which the two sets of rules differ.

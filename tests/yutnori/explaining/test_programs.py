@@ -1,5 +1,7 @@
 """Programs as students write them. Each declares the explanation that it must get."""
 
+import re
+
 import pytest
 
 import yutnori
@@ -152,18 +154,18 @@ def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
 def test_fault_with_no_model_gets_no_exact_explanation_and_no_guess(run):
     out = run("check", slipped("table.c", GREEDY), "--output", "r.json").out
     assert saved()[0]["explanation"] is None
-    assert "A best play begins with these moves, and is lost." in out
-    assert "It fails the judge's sample" in out
+    assert "never tries the legal move" in out and "sample" not in out
+    assert "It fails the judge's sample" in run("report", "r.json", "--verbose").out
 
 
 @pytest.mark.slow
 def test_partial_fit_is_kept_apart_from_an_exact_one(run):
     odd = "dfs(0, 0);", "dfs(0, 0); answer += 7 * (dice[0] == 3 && dice[1] == 3);"
-    out = run("check", slipped("table.c", NINETEEN, odd), "--output", "r.json").out
+    out = run("check", slipped("table.c", NINETEEN, odd), "--output", "r.json", "--verbose").out
     told = saved()[0]["explanation"]
     assert (told["exact"], told["parts"][0]["squares"]) == (False, ["inner-19"])
-    assert f"explains {told['explained']} of its {told['wrong_answers']} wrong" in out
-    assert "NOT AN EXACT MATCH" in out and told["explained"] < told["wrong_answers"]
+    assert f"for {told['explained']} of the {told['wrong_answers']} wrong" in out
+    assert "Perhaps (not confirmed)" in out and told["explained"] < told["wrong_answers"]
 
 
 @pytest.mark.slow
@@ -175,28 +177,28 @@ def test_with_too_little_evidence_there_is_only_the_counterexample(no_trace):
 
 def test_move_that_was_not_seen_is_not_drawn(run):
     odd = "sum + board[next][0]", "sum + board[next][0] + (next == 23) * (1 + depth % 3)"
-    out = run("check", slipped("table.c", odd)).out
-    assert "Which pieces it moved was not seen" in out and "<<" not in out
+    out = run("check", slipped("table.c", odd), "--verbose").out
+    assert "does not show which pieces moved" in out and "<<" not in out
 
 
 @pytest.mark.slow
 def test_rules_that_leave_no_play_or_use_nine_dice_say_so(run, no_trace):
-    assert "(the die is not used)" in run("check", slipped("table.c", ("h == 10", "h == 9"))).out
+    nine = run("check", slipped("table.c", ("h == 10", "h == 9")), "--verbose").out
+    assert "(the die is not used)" in nine and "does not use the" in nine
     stuck = also_refused_if("now == 0 && dice[depth] == 1")
     assert "no play can use all ten dice" in run("check", slipped("table.c", stuck)).out
 
 
 def test_example_gets_the_whole_report(run):
     needs("g++")
-    done = run("check", WRONG)
-    assert done.status == 1
-    assert "Line 22 scores a play that the rules forbid" in done.out
-    assert '--dice "5 5 1 1 1 1 1 4 4 3"' in done.out
-    assert done.out.splitlines()[-1].startswith("  Find the line: yutnori fix ")
+    done = run("check", WRONG, "--output", "r.json")
+    assert done.status == 1 and len(done.out.splitlines()) <= 25
+    assert set(re.findall(r"(?:[1-5] ){9}[1-5]", done.out)) == {"5 5 1 1 1 1 1 4 4 3"}
+    assert done.out.splitlines()[-1].startswith("  Look for a patch: yutnori fix ")
     assert "expected 191, got 192" in done.err and "looks as if a finished piece" in done.err
-    assert done.out[: done.out.index("  (Or, with")] in (ROOT / "README.md").read_text("utf-8")
-    korean = run("check", WRONG, "--lang", "ko").out
-    assert korean[: korean.index("  (모든 답이")] in (ROOT / "README.ko.md").read_text("utf-8")
+    assert done.out[: done.out.index("  Reproduce:")] in (ROOT / "README.md").read_text("utf-8")
+    korean = run("report", "r.json", "--lang", "ko").out
+    assert korean[: korean.index("  재현:")] in (ROOT / "README.ko.md").read_text("utf-8")
 
 
 @pytest.mark.slow

@@ -1,4 +1,5 @@
 import difflib
+import math
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from oracle import suite
 from tests.helpers import ROOT, WHOLE, WRONG, needs, result_of, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
+from yutnori import crosscheck
 from yutnori.checking import inputs
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -53,7 +55,7 @@ def short_suite(monkeypatch, request):
 
     if "readme" not in request.node.name:
         monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
-        monkeypatch.setattr("yutnori.repairing.search.fresh_inputs", lambda runs: [])
+        monkeypatch.setattr("yutnori.repairing.versions.fresh_inputs", lambda runs: [])
 
 
 def test_example_gets_the_readmes_patch(run):
@@ -61,7 +63,7 @@ def test_example_gets_the_readmes_patch(run):
     done = run("fix", WRONG, "--seed", 0, "--budget", 0, "--output", "r.json")
     shown = done.out[: done.out.index("  With this change")]
     assert done.status == 0 and "FINISH) continue;" in shown
-    assert "wrong.cpp: found, and being checked: line" in done.err
+    assert "wrong.cpp: checking this edit: line" in done.err
     assert done.out.lower().count("a finished piece can use up a die") == 1
     assert saved()[0]["patch"]["inputs"] >= WHOLE
     assert shown in (ROOT / "README.md").read_text("utf-8")
@@ -107,8 +109,8 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     ],
     ids=["orders", "python", "java", "lists"],
 )
-def test_finished_piece_is_guarded_in_each_language(run, second_a_run, name, guard, added):
-    assert fix(run, slipped(name, (guard, "")), "--budget", 200).changed == [f"+ {added}"]
+def test_finished_piece_is_guarded_in_each_language(run, name, guard, added):
+    assert fix(run, slipped(name, (guard, ""))).changed == [f"+ {added}"]
 
 
 def test_copy_keeps_the_files_form_and_git_applies_the_diff(run):
@@ -139,16 +141,14 @@ def test_test_for_particular_dice_is_removed_and_never_moved(run):
     assert change.startswith("- if (dice[0]")
 
 
-def test_with_no_patch_the_status_is_1_and_the_traced_lines_are_given(
-    run, monkeypatch, second_a_run
-):
-    monkeypatch.setattr("yutnori.repairing.search.MOST_EDITS", 1)
-    monkeypatch.setattr("yutnori.repairing.judging.ROUNDS", (0, 1))
-    done = fix(run, slipped("table.c", slips.NINETEEN, slips.TYPO))
-
-    assert (done.status, saved()[0]["patch"]) == (1, None)
-    assert "The trace points to these lines" in done.out and "fixed was not written" in done.out
-    assert {lead["line"] for lead in saved()[0]["leads"]} & {12, 14}
+def test_change_that_fixes_one_of_two_faults_is_shown_with_what_remains(run, monkeypatch):
+    monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
+    done = fix(run, slipped("table.c", slips.NINETEEN, slips.FINISHED))
+    (result,) = saved()
+    assert (done.status, result["patch"], Path("fixed").exists()) == (1, None, False)
+    assert "{19, 29," in result["partial"]["patch"]["text"]
+    assert "What remains: A finished piece can use up a die." in done.out
+    assert "fixed was not written" in done.out
 
 
 def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
@@ -210,7 +210,15 @@ def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
     assert Path("fixed").read_text() == right
 
 
-def test_budget_ends_the_final_check_too(run, second_a_run):
+def test_patch_whose_check_is_cut_short_is_not_offered(run, monkeypatch):
+    find, now = crosscheck.find, [0.0]
+
+    def late(log, *more):
+        now[0] += math.inf if log.solver.altered else 0
+        return find(log, *more)
+
+    monkeypatch.setattr(crosscheck, "find", late)
+    monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])
     done = fix(run, slipped("table.c", slips.NINETEEN), "--budget", 100)
-    assert done.status == 0 and saved()[0]["patch"]["inputs"] < 40
-    assert "The budget ended the patch's check" in done.out
+    assert (done.status, saved()[0]["patch"]) == (1, None)
+    assert "so it is not confirmed: line 12 + " in done.out

@@ -1,0 +1,101 @@
+"""Text in, and the edited texts out."""
+
+import pytest
+
+from yutnori.languages import language_of
+from yutnori.languages.syntax import Parsed, text, walk
+from yutnori.repairing import additions, changes
+from yutnori.repairing.tidying import tidied
+from yutnori.tracing.values import NO_BOARD, Board
+
+SEARCH = """\
+END = 32
+def go(turn, total):
+    for i in range(4):
+        now = at[i]
+        to = step[now]
+        if to != END and taken[to]:
+            return
+        at[i] = to
+        go(turn + 1, total + score[to])
+"""
+
+
+def parsed(source, suffix="py"):
+    return Parsed(source, language_of(f"a.{suffix}"))
+
+
+def node(program, code):
+    return [each for each in walk(program.root) if text(each) == code][-1]
+
+
+def results(program, edits):
+    return {each.applied_to(program.data).decode() for each in edits}
+
+
+@pytest.mark.parametrize(
+    ("kind", "at", "old", "new"),
+    [
+        (changes.number_replaced, "4", "range(4)", "range(3)"),
+        (changes.operator_changed, "to != END", "to != END", "to < END"),
+        (changes.condition_dropped, "taken[to]", "to != END and ", ""),
+        (changes.jump_changed, "taken[to]", "return", "continue"),
+        (changes.variable_replaced, "taken[to]", "taken[to]", "taken[now]"),
+        (
+            changes.statement_removed,
+            "taken[to]",
+            "        if to != END and taken[to]:\n            return\n",
+            "",
+        ),
+        (changes.condition_added, "to != END and taken[to]", "if to", "if to == END or to"),
+    ],
+    ids=lambda each: getattr(each, "__name__", ""),
+)
+def test_kind_of_edit_writes_what_a_person_would(kind, at, old, new):
+    program = parsed(SEARCH)
+    assert SEARCH.replace(old, new) in results(program, kind(program, node(program, at)))
+
+
+def test_list_gets_the_square_that_it_lacks_or_loses_one_too_many():
+    for source in "a = [13, 16, 25, 30]", "a = [13, 16, 19, 22, 25, 30]":
+        program = parsed(source)
+        assert "a = [13, 16, 19, 25, 30]" in results(
+            program, changes.entry_added(program, node(program, "16"))
+        )
+
+
+def test_guard_names_the_constant_and_follows_its_variable_at_once():
+    program = parsed(SEARCH)
+    board = NO_BOARD._replace(counters=frozenset("i"))
+    found = results(
+        program, additions.guard_added(program, node(program, "total + score[to]"), board)
+    )
+    assert SEARCH.replace("        to =", "        if now == END: continue\n        to =") in found
+    assert not any("== 32" in each or "if i ==" in each for each in found)
+    assert sum("if now == END: continue" in each for each in found) == 1
+
+
+def test_undo_goes_after_the_recursive_call():
+    program = parsed(SEARCH)
+    found = results(program, additions.undo_added(program, node(program, "total + score[to]")))
+    assert SEARCH + "        at[i] = now\n" in found
+
+
+def test_lanes_are_joined_at_25_and_at_40():
+    program = parsed("int f(int l, int p) {\n  p += 1;\n  return road[l][p];\n}", "c")
+    names = {"inner-25": [(1, 4), (2, 3)], "ring-40": [(0, 20), (1, 7), (2, 6)]}
+    assert (
+        "int f(int l, int p) {\n  p += 1;\n"
+        "  if (l == 2 && p >= 3 && p < 7) { l = 1; p += 1; }\n"
+        "  if (l == 1 && p == 7) { l = 0; p += 13; }\n"
+        "  return road[l][p];\n}"
+    ) in results(program, additions.lanes_joined(program, Board("road", names)))
+
+
+def test_debug_prints_go_with_their_loop_and_nothing_else_goes():
+    kept = "int main() {\n  cout.tie(NULL);\n  cout << best;\n}\n"
+    debug = (
+        "  for (int i = 0; i < 4; i++) {\n    for (int j : a) cout << j;\n    cout << endl;\n  }\n"
+    )
+    program = parsed(kept.replace("  cout << best", debug + "  cout << best"), "cpp")
+    assert kept.encode() in tidied(program)
