@@ -17,9 +17,9 @@ check: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n auto -m "not slow"
 
-# Audits of the committed data, Dask, the browser, and more programs to explain and to repair.
+# Audits of the committed data, Dask, the browsers, and more programs to explain and to repair.
 test-slow: .venv/installed
-	$(BIN)/pytest -n auto -m slow
+	PATH="$$PATH:$(CURDIR)/.compilers/geckodriver/bin" $(BIN)/pytest -n auto -m slow
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -23,7 +23,9 @@ class Turn(NamedTuple):
 def usual() -> Fit:
     """The likeliest and most general come first: of two that fit alike, the earlier is named."""
     data = suite.load()
-    return *(each.mistakes[0] for each in data.behaviours), *data.harmless, *listed("usual")
+    # Mistakes that give the same answers may still try different plays.
+    known = (mistake for each in data.behaviours for mistake in each.mistakes)
+    return *known, *data.harmless, *listed("usual")
 
 
 @cache

@@ -25,7 +25,8 @@ def conditions(program: Parsed) -> list[Node]:
             elif text(operator) in (*s.COMPARISONS, "in", "not in"):
                 found.append(node)
     nodes = dict.fromkeys(bare(each) for each in found if each)
-    return [each for each in nodes if not each.parent or each.parent.type not in s.LOOP]
+    of_loops = {bare(test) for each in program.every(s.LOOP) if (test := part(each, "condition"))}
+    return [each for each in nodes if each not in of_loops]
 
 
 def _conditions_forced(program: Parsed) -> Iterator[Mutant]:

@@ -111,15 +111,14 @@ def condition_added(program: Parsed, node: Node) -> Iterator[Edit]:
     if not (branch and (whole := part(branch, "condition"))) or s.bare(whole) != node:
         return
     both, either, said = program.syntax.both, program.syntax.either, text(node)
-    is_loose = any(text(operator) == either for _, operator, _ in operands(node))
+    joined_by = {text(operator) for _, operator, _ in operands(node)}
     own = s.names(node) & set(program.locals_at(node, node.start_byte))
     about = [*sorted(own), *(text(each) for each in s.inside(node, s.PLACE))]
     for test, opposite in conditions.candidates(program, about[: conditions.SUBJECTS]):
         if conditions.is_readable(test) and conditions.can_be_used(program, test, node):
-            yield replaced(
-                node, f"{opposite} {both} {f'({said})' if is_loose else said}", "expression"
-            )
-            yield replaced(node, f"{test} {either} {said}", "expression")
+            for new, word, other in (opposite, both, either), (test, either, both):
+                old = f"({said})" if other in joined_by else said
+                yield replaced(node, f"{new} {word} {old}", "expression")
 
 
 KINDS = (

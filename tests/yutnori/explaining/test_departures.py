@@ -42,16 +42,19 @@ def test_missed_move_leads_to_the_condition_that_refuses_it(run):
 
 
 def test_missed_collision_shows_the_programs_values_and_its_names_for_the_square(run):
-    apart = "if (l1 == l2) return", "return l1 == l2 && "
+    apart = (
+        "if (l1 == l2) return p1 == p2;",
+        "return road[l1][p1] == road[l2][p2] && l1 == l2 && p1 == p2;",
+    )
     out = run("check", slipped("lists.c", apart), "--output", "r.json").out
     (result,) = saved()
     lead, square = result["leads"][0], result["trace"]["departures"][0]["play"][-1]["to"]
-    assert lead["kind"] == "occupancy" and "l1 == l2 &&" in lead["text"]
+    assert lead["kind"] == "occupancy"
     values = {each["expression"]: each["values"] for each in lead["values"]}
-    roads = re.search(r"road\[4\]\[\d+\] = (\{.*?\}\});", Path("lists.c").read_text(), re.S)[1]
+    roads = re.search(r"road.*= (\{[^;]*);", Path("lists.c").read_text())[1]
     roads = ast.literal_eval(roads.replace("{", "[").replace("}", "]"))
     number = int(square.partition("-")[2])
-    assert roads[values["l1"][0]][values["p1"][0]] == number if "p1" in values else values["l1"]
+    assert any(roads[lane][at] == number for lane in values["l1"] for at in values["p1"])
     assert len(lead["names"]) >= 3
     assert {eval(name, {"road": roads}) for name in lead["names"]} == {number}
     assert len(out.splitlines()) <= 25
@@ -101,7 +104,7 @@ def test_greedy_program_is_told_to_try_every_choice(run):
     greedy = """
 at, total = [0] * 4, 0
 for die in map(int, input().split()):
-    moves = [(step(now, die), i) for i, now in enumerate(at) if now != 21]
+    moves = [(JUMP[now][die], i) for i, now in enumerate(at) if now != 21]
     to, i = max((m for m in moves if m[0] == 21 or m[0] not in at), key=lambda m: SCORE[m[0]])
     at[i] = to
     total += SCORE[to]

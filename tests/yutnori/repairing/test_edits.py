@@ -47,7 +47,12 @@ def results(program, edits):
             "        if to != END and taken[to]:\n            return\n",
             "",
         ),
-        (changes.condition_added, "to != END and taken[to]", "if to", "if to == END or to"),
+        (
+            changes.condition_added,
+            "to != END and taken[to]",
+            "to != END and taken[to]",
+            "to == END or (to != END and taken[to])",
+        ),
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
