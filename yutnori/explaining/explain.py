@@ -150,7 +150,7 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
     )
     evidence = first_traces(evidence, partial(gather, log))
     if _follows_one_play(evidence, log.runs):
-        return Explained(notes=(message("greedy"),), evidence=evidence, runs=log.runs)
+        return Explained(message("greedy"), evidence=evidence, runs=log.runs)
     evidence, fit, exact, _ = account = account_for(evidence, partial(gather, log), stop, tell)
     if not (fit or evidence.traces):
         shrink(evidence.misses(())[0], failing)

@@ -144,22 +144,22 @@ def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
 
 
 def _unnamed(fit: Fit, evidence: Evidence) -> list[Dice]:
-    """Return the simplest wrong answer that no mistake in the rules of a move gives, if any."""
+    """Return the wrong answers that no mistake in the rules of a move gives, the simplest first."""
     of_moves = tuple(each for each in fit if not rules_for(each).search)
     wrong = set(evidence.misses(()))
-    return [dice for dice in evidence.misses(of_moves) if dice in wrong][:1]
+    return [dice for dice in evidence.misses(of_moves) if dice in wrong]
 
 
 def counterexamples(fit: Fit, evidence: Evidence) -> Iterator[Dice]:
     """Yield the inputs on which `faults_of` will show the faults, so that they can be traced."""
     scenes = (_scene(each, evidence) for each in without(fit, STYLE))
-    yield from (*(scene.dice for scene in scenes if scene), *_unnamed(fit, evidence))
+    yield from (*(scene.dice for scene in scenes if scene), *_unnamed(fit, evidence)[:1])
 
 
 def faults_of(fit: Fit, exact: bool, evidence: Evidence) -> Sequence[Fault]:
     """Return a fault for each mistake, and one for what an inexact fit leaves."""
     traces, rest, found = {each.dice: each for each in evidence.traces}, None, []
-    for dice in filter(traces.get, _unnamed(fit, evidence)):
+    for dice in [each for each in _unnamed(fit, evidence) if each in traces][:1]:
         with suppress(NotModelled):
             rest = _unaccounted(fit, traces[dice])
     for mistake in without(fit, STYLE):

@@ -12,7 +12,7 @@ class Step(NamedTuple):
     """A text with one more edit, which leaves fewer departures."""
 
     text: bytes
-    adds_none: bool  # No new departure came with it.
+    is_progress: bool  # It clearly removes some, and adds none.
 
 
 class Repair(NamedTuple):
@@ -39,7 +39,7 @@ def repaired(
     for _ in range(MOST_EDITS):
         if not (step := step_from(text)):
             break
-        text, is_safe = step.text, is_safe and step.adds_none
+        text, is_safe = step.text, is_safe and step.is_progress
         while passes_known(text):
             if passes_all(shortest := minimal(original, text, passes_known)):
                 return Repair(shortest, passes=True)

@@ -63,7 +63,7 @@ def test_python_api_takes_each_option():
 def test_traces_stand_in_for_the_core_of_a_slow_solver_and_the_report_says_so(run, second_a_run):
     done = run("check", slipped("table.c"), "--budget", 30, "--output", "r.json")
     assert (done.status, saved()[0]["runs"], saved()[0]["coverage"]["by_traces"]) == (0, 18, True)
-    assert "traces stand in" in done.out
+    assert "it was traced instead" in done.out
 
 
 def test_sleeping_is_charged_to_the_budget():
@@ -73,7 +73,7 @@ def test_sleeping_is_charged_to_the_budget():
 
 def test_budget_never_cuts_the_core_of_a_solver_that_prunes_and_the_report_says_what_is_left(run):
     done = run("check", "lanes", "--budget", 0.001, "--output", "r.json")
-    assert done.status == 0 and saved()[0]["runs"] >= CORE and "suite's core" in done.out
+    assert done.status == 0 and saved()[0]["runs"] >= CORE and "the core inputs" in done.out
     assert "The budget ran out" in done.out and "yutnori check lanes --budget 0" in done.out
     done = run("check", "lanes", "--budget", 0, "--examples", 0)
     assert f"{WHOLE:,} inputs" in done.out and "every single false or missed block" in done.out

@@ -22,7 +22,7 @@ def test_each_of_three_faults_gets_its_own_counterexample_and_line():
     firsts = {each.mistake: each for each in reversed(result.leads)}
     assert firsts.keys() == ids(result) and result.explanation.exact and result.runs < 60
     assert {mistake: (lead.line, lead.kind) for mistake, lead in firsts.items()} == {
-        "pass-finished": (25, "choice"),
+        "pass-finished": (24, "choice"),
         "entry-short:inner-26:3": (14, "mutant"),
         "score:inner-19:18": (12, "mutant"),
     }
@@ -54,7 +54,7 @@ def test_missed_collision_shows_the_programs_values_and_its_names_for_the_square
     roads = re.search(r"road.*= (\{[^;]*);", Path("lists.c").read_text())[1]
     roads = ast.literal_eval(roads.replace("{", "[").replace("}", "]"))
     number = int(square.partition("-")[2])
-    assert any(roads[lane][at] == number for lane in values["l1"] for at in values["p1"])
+    assert number in values["road[l1][p1]"] and number in values["road[l2][p2]"]
     assert len(lead["names"]) >= 3
     assert {eval(name, {"road": roads}) for name in lead["names"]} == {number}
     assert len(out.splitlines()) <= 25

@@ -154,7 +154,7 @@ def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
 def test_fault_with_no_model_gets_no_exact_explanation_and_no_guess(run):
     out = run("check", slipped("table.c", GREEDY), "--output", "r.json").out
     assert saved()[0]["explanation"] is None
-    assert "never tries the legal move" in out and "sample" not in out
+    assert "try every piece" in out and "sample" not in out
     assert "It fails the judge's sample" in run("report", "r.json", "--verbose").out
 
 
@@ -176,7 +176,7 @@ def test_with_too_little_evidence_there_is_only_the_counterexample(no_trace):
 
 
 def test_move_that_was_not_seen_is_not_drawn(run):
-    odd = "sum + board[next][0]", "sum + board[next][0] + (next == 23) * (1 + depth % 3)"
+    odd = "sum + board[next][0]", "sum + (board[next][0] + (next == 23) * (1 + depth % 3))"
     out = run("check", slipped("table.c", odd), "--verbose").out
     assert "does not show which pieces moved" in out and "<<" not in out
 

@@ -121,7 +121,7 @@ def test_file_in_solvers_that_cannot_be_imported_fails_loudly(run, here, monkeyp
     write("broken.py", "import no_such_module")
     done = run("check")
     assert done.status == 1
-    assert "COMPILE-ERROR" in done.out and "no_such_module" in done.out
+    assert "COMPILE ERROR" in done.out and "no_such_module" in done.out
     write("broken.py", "def other(dice): return 0")
     assert run("check").status == 2
 
