@@ -127,11 +127,15 @@ def _ranked(
 ) -> dict[Edit, Suspect]:
     """Score the mutants that ran on all of these inputs."""
     wanted, found = np.concatenate(list(chosen.values())), {}
-    others = ~np.concatenate([tests.failing for tests in chosen]) & ~wanted
+    failed = np.concatenate([tests.failing for tests in chosen])
+    others = ~failed & ~wanted
     for edit in (edit for edit, each in outcomes.items() if each.keys() >= chosen.keys()):
         changed = np.concatenate([outcomes[edit][tests].changed for tests in chosen])
         failing = np.concatenate([outcomes[edit][tests].failing for tests in chosen])
-        hits, fixed = int((changed & wanted).sum()), int((changed & wanted & ~failing).sum())
+        hits, fixed = (
+            int((changed & wanted).sum()),
+            int((changed & wanted & failed & ~failing).sum()),
+        )
         broken = int((changed & others).sum())
         if hits and broken <= BROKEN * others.sum():
             scale = math.sqrt(wanted.sum() * (hits + broken))

@@ -21,7 +21,7 @@ from oracle.rules import RULES, NotModelled
 from yutnori.mutating.bench import Runs
 from yutnori.running.runs import Run
 from yutnori.tracing import orders
-from yutnori.tracing.orders import ON, Events, Marks
+from yutnori.tracing.orders import LONG, ON, Events, Marks
 from yutnori.tracing.reading import Reading
 from yutnori.tracing.styles import trace_of
 from yutnori.tracing.traces import TracedPlays
@@ -108,7 +108,8 @@ def play_tests(
     def read(run: Run) -> TracedPlays | None:
         return trace_of(reading, Events.read(run.log), dice, reading.best)
 
-    order = orders.order(dict.fromkeys(reading.needed, ON), size, True)
+    states = dict.fromkeys(reading.needed, ON)
+    order = orders.order(states, size, True)
     run = runs(dice, order, seconds)
     trace, is_whole = read(run), len(run.log) < 4 << size
     if not trace or (is_whole and run.answer is None) or (trace.layered and not is_whole):
@@ -116,7 +117,8 @@ def play_tests(
     rows = every_play(dice, RULES)
     keys = trace.keys(rows)
     legal, required = scoring(rows, keys)
-    if is_whole:
+    if is_whole:  # Then an edited program must have room to finish too.
+        order = orders.order(states, min(size + 2, LONG), True)
         plays = np.union1d([0], trace.ends(np.intersect1d(trace.tried, legal)))
     else:
         plays = _finished_with(trace, rows)
