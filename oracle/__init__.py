@@ -1,1 +1,1 @@
-"""What is right, and what each known mistake would give instead. It runs no solver."""
+"""The oracle computes the right answers, and those of each known mistake. It runs no solver."""

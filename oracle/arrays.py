@@ -12,7 +12,10 @@ Indexes = NDArray[np.int64]
 
 
 class Moves:
-    """A position is a key: its sorted squares as the digits of one number. The first one is 0."""
+    """The moves under some rules, applied to many positions at once.
+
+    A position is a key: its sorted squares as the digits of one number. The start position is 0.
+    """
 
     def __init__(self, rules: Rules) -> None:
         rules.ensure_every_play_is_tried()
@@ -38,11 +41,11 @@ class Moves:
         self.pass_scores = np.array([rules.pass_score(each) for each in squares], np.int16)
 
     def pieces(self, positions: Indexes) -> list[Table]:
-        """By [piece, row]: the code of its square."""
+        """Return the code of each piece's square, by [piece, row]."""
         return [(positions // place % self.base).astype(np.int16) for place in self.places]
 
     def choices(self, positions: Indexes, dice: Indexes) -> tuple[Indexes, Table]:
-        """By [choice, row]: the position that follows, or -1 if not legal, and the score."""
+        """Return the next position (-1 if illegal) and the score, by [choice, row]."""
         pieces = self.pieces(positions)
         keys, scores = [], []
         passing = np.full(len(positions), -1, np.int16)  # The score of the best pass, if any.

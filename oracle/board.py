@@ -38,7 +38,7 @@ FINISHES = (FINISH, *(f"{FINISH}@{place}" for place in range(1, 20)))
 
 
 def real(square: Square) -> Square:
-    """The square of the true board that this one is, or is a copy of."""
+    """Return the square of the true board that this one is, or is a copy of."""
     return square.partition("@")[0]
 
 
@@ -47,7 +47,7 @@ def number(square: Square) -> int:
 
 
 def lanes_to(square: Square) -> list[str]:
-    """The lanes that lead to a shared square. A shortcut is named by its corner."""
+    """Return the lanes that lead to a shared square. A shortcut is named by its corner."""
     return ["ring", *LANES] if square == FORTY else list(LANES)
 
 
@@ -55,7 +55,7 @@ COPIES = [f"{square}@{lane}" for square in SHARED for lane in lanes_to(square)]
 
 
 def lane_of(square: Square) -> str:
-    """The lane along which a piece leaves this square, on the board with copies."""
+    """Return the lane along which a piece leaves this square, on the board with copies."""
     own = (corner for corner, lane in LANES.items() if square == corner or square in lane)
     return square.partition("@")[2] or next(own, "ring")
 
@@ -66,7 +66,10 @@ def copy_in(square: Square, lane: str) -> Square:
 
 @cache
 def copies(name: str) -> frozenset[Square]:
-    """What a mistake means by a name: `inner-25` is every copy, `ring-40@ring` only the ring's."""
+    """Return the squares that a name in a mistake stands for.
+
+    `inner-25` means every copy of that square, and `ring-40@ring` only the ring's copy.
+    """
     if "@" in name:
         return frozenset([name.removesuffix("@ring")])
     return frozenset(each for each in (*LANED_NEXT, *FINISHES) if real(each) == name)
@@ -81,7 +84,7 @@ def path(
     arrows: Mapping[Square, Square] = NEXT,
     shortcuts: Mapping[Square, Square] = SHORTCUTS,
 ) -> list[Square]:
-    """The squares that a piece enters, in order. It is shorter than `steps` on an overshoot."""
+    """Return the squares that a piece enters, in order: fewer than `steps` on an overshoot."""
     entered: list[Square] = []
     while len(entered) < steps and not square.startswith(FINISH):
         square = shortcuts[square] if square in shortcuts and not entered else arrows[square]
@@ -90,6 +93,6 @@ def path(
 
 
 def near(square: Square) -> list[Square]:
-    """Where a slip of the finger would lead, in a table of arrows."""
+    """Return the squares that a typo in this square's arrow would probably lead to."""
     place = SQUARES.index(square)
     return list(dict.fromkeys([*path(square, 3), *SQUARES[max(place - 2, 0) : place + 4], FINISH]))

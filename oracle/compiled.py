@@ -1,4 +1,4 @@
-"""The answers for some inputs under any rules, fast enough to try thousands of rules.
+"""Compute the answers for some inputs under any rules, fast enough to try thousands of rules.
 
 Numba compiles the loops on first use, which takes some seconds, and keeps the result on disk.
 A square is a number below 64, so a set of squares is the bits of one integer, and a position is
@@ -35,14 +35,14 @@ _KEYS = [(square, die) for square in CODES for die in FACES]
 def compiled(function: F) -> F:
     try:
         kept = numba.njit(cache=True, nogil=True)(function)
-    except RuntimeError:  # There is no folder to keep it in.
+    except RuntimeError:  # There is no folder for the cache.
         return cast(F, numba.njit(nogil=True)(function))
     load = kept._cache.load_overload
 
     def load_if_whole(*arguments: object) -> object:
         try:
             return load(*arguments)
-        except (EOFError, UnpicklingError):  # A full disk or a power cut tore it.
+        except (EOFError, UnpicklingError):  # A full disk or a power cut corrupted it.
             kept._cache.flush()
             return None
 
@@ -68,7 +68,7 @@ def _packed(options: tuple[Option, ...] | None) -> bytes:
 
 
 def _passes(rules: Rules) -> Ints:
-    """By square, and whether the piece is blocked: the score of a pass, or -1 if it may not."""
+    """Return the score of a pass by [square, whether blocked], or -1 where it is not allowed."""
     passes = _NO_PASSES.copy()
     passes[:FINISHED] = [rules.allows_pass(START, blocked) - 1 for blocked in (False, True)]
     passes[FINISHED:] = rules.allows_pass(FINISH, True) - 1
@@ -78,7 +78,7 @@ def _passes(rules: Rules) -> Ints:
 
 
 def tables(rules: Rules) -> tuple[Ints, Ints]:
-    """The moves by [square, die - 1, option], and the passes."""
+    """Return the table of moves, by [square, die - 1, option], and the table of passes."""
     data = b"".join(map(_packed, map(rules.options.get, _KEYS)))
     moves = np.frombuffer(data, np.int64).reshape(len(CODES), len(FACES), 2, 3)
     return moves, _passes(rules) if rules.may_pass else _NO_PASSES
@@ -100,7 +100,7 @@ def _ensure_one_way(rules: Rules, moves: Ints) -> None:
 
 
 def searched(dice: Dice, rules: Rules) -> Ints:
-    """The code of each play that a faulty search tries, negated where it uses the last die."""
+    """Return the code of each play that a faulty search tries, negated if it uses the last die."""
     (moves, passes), plays = tables(rules), np.zeros(MOST_SEARCHED, np.int64)
     _ensure_one_way(rules, moves)
     faces = np.array([dice[: rules.dice_used]], np.int64) - 1
@@ -112,7 +112,7 @@ def searched(dice: Dice, rules: Rules) -> Ints:
 
 @compiled
 def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_count: bool) -> Ints:
-    """After each die, keep the best total of each position."""
+    """Return each input's answer, by keeping the best total of each position after each die."""
     found = np.zeros(len(inputs), np.int64)
     for row in range(len(inputs)):
         # Each row is a key, the pieces' squares at six bits each, and a total.
@@ -184,7 +184,7 @@ def _placed(position: int, piece: int, square: int) -> int:
 
 @compiled
 def _seen(how: int, position: int, pieces: int, piece: int, marks: int) -> int:
-    """The squares that the search takes for occupied when it tries this piece."""
+    """Return the squares that the search treats as occupied when it tries this piece."""
     if not how & SCANNING:
         return marks
     first = 1 if _has(how, Search.FIRST_PIECE_UNSEEN) else 0
@@ -206,7 +206,7 @@ def _skips(how: int, position: int, piece: int) -> bool:
 
 @compiled
 def _gives_up(how: int, square: int, to: int, refused: bool) -> bool:
-    """Whether it leaves the loop over the pieces instead of making this move."""
+    """Return whether the search leaves the loop over the pieces instead of making this move."""
     if not refused:
         return to >= FINISHED and _has(how, Search.STOPS_AT_FINISHING)
     return _has(how, Search.STOPS_AT_FINISHED if square >= FINISHED else Search.STOPS_AT_BLOCKED)
@@ -214,7 +214,7 @@ def _gives_up(how: int, square: int, to: int, refused: bool) -> bool:
 
 @compiled
 def _made(how: int, position: int, marks: int, piece: int, to: int) -> tuple[int, int]:
-    """The position and the marks after a move."""
+    """Return the position and the marks of occupied squares after a move."""
     if not _has(how, Search.MARK_LEFT_BEHIND):
         marks &= ~MARKS[_square(position, piece)]
     if not _has(how, Search.MARK_NOT_SET):
@@ -247,9 +247,10 @@ def _slot(call: int, marks: int) -> int:
 def _depth_first(
     inputs: Ints, moves: Ints, passes: Ints, pieces: int, how: int, plays: Ints
 ) -> Ints:
-    """The search that most students write, with its faults. The arrays by turn are its stack.
+    """Simulate the search that most students write, with its faults, and return its answers.
 
-    Unless `plays` is empty, it gets their number and then their codes.
+    The arrays indexed by turn are its stack. Unless `plays` is empty, it is filled with the number
+    of plays and then their codes.
     """
     found, turns = np.zeros(len(inputs), np.int64), inputs.shape[1]
     floor = 0 if _has(how, Search.DEAD_ENDS_COUNT) else STUCK

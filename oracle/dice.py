@@ -30,13 +30,13 @@ def dice_at(index: int) -> Dice:
 
 
 def beginning_with(prefix: Sequence[int]) -> range:
-    """The indexes of the inputs that begin with these dice."""
+    """Return the indexes of the inputs that begin with these dice."""
     size = 5 ** (LENGTH - len(prefix))
     return range(index_of(prefix) * size, (index_of(prefix) + 1) * size)
 
 
 def simplicity(dice: Dice) -> tuple[int, Dice]:
-    """The one sort key for "simpler": lowest sum, then lexicographic."""
+    """Return the one sort key for "simpler": lowest sum, then lexicographic order."""
     return sum(dice), dice
 
 

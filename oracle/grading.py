@@ -1,4 +1,4 @@
-"""Which mistakes a given set of inputs fails to expose."""
+"""Find the mistakes that a given set of inputs fails to expose."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from oracle.dice import SAMPLES, Dice, index_of
 from oracle.mistakes import rules_for
 from oracle.table import all_answers, right_answers
 
-# Most mistakes fall to a few inputs; beyond some thousands, a whole table is faster.
+# A few inputs expose most mistakes. Beyond a few thousand, computing the whole table is faster.
 PARTS = slice(16), slice(16, 64), slice(64, 256), slice(256, 1024), slice(1024, 4096)
 
 

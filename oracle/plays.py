@@ -87,7 +87,9 @@ def _allowed(codes: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int) ->
 
 
 def every_play(dice: Dice, rules: Rules, only: int = -1) -> Ints:
-    """A row for each play and each beginning of one. With `only`, those that lead to that code.
+    """Return a row for each play and each prefix of one.
+
+    With `only`, return just the rows that lead to that code.
 
     BLOCKED says that some piece cannot make the next move, and COMPLETES that all dice can be used.
     """
@@ -111,13 +113,16 @@ def with_beginnings(some: Ints) -> Ints:
 
 
 def scoring(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
-    """The keys of the rows that end in a gain, and of those of them that can use every die."""
+    """Return the keys of the rows that end in a gain, and those of them that can use every die."""
     scores = rows[:, GAIN] > 0
     return distinct(keys[scores]), distinct(keys[scores & (rows[:, COMPLETES] > 0)])
 
 
 def codes(dice: Dice, rules: Rules) -> tuple[Ints, Ints]:
-    """Those of all plays, and of the beginnings of complete ones, also under a faulty search."""
+    """Return the codes of all plays, and the codes of the prefixes of complete plays.
+
+    Unlike `every_play`, this also works under a faulty search.
+    """
     if rules.search & FAULTS:
         found = searched(dice, rules)
         return distinct(np.abs(found)), with_beginnings(-found)
@@ -126,7 +131,7 @@ def codes(dice: Dice, rules: Rules) -> tuple[Ints, Ints]:
 
 
 def allowed(inputs: Ints, wanted: Ints, rules: Rules) -> Ints:
-    """For each input, whether some play has the code beside it."""
+    """Return, for each input, whether some play has the corresponding code in `wanted`."""
     if not rules.search & FAULTS:
         return _allowed(wanted, inputs[:, : rules.dice_used] - 1, *tables(rules), rules.pieces)
     plays = {dice: codes(dice, rules)[0] for dice in set(map(tuple, inputs))}

@@ -10,7 +10,7 @@ from oracle.dice import FACES, LENGTH
 
 
 class Option(NamedTuple):
-    """One way to use a die. It is closed while another piece stands on one of its blockers."""
+    """One way to use a die. It is not allowed while another piece is on one of its blockers."""
 
     to: Square
     score: int
@@ -30,7 +30,10 @@ class Move:
 
 
 class Search(IntFlag):
-    """How a depth-first search departs from trying every play. Ids hold the first four as bits."""
+    """How a depth-first search differs from trying every play.
+
+    Mistake ids store the first four flags as bits, so their values must not change.
+    """
 
     # Styles, which change no answer until the search has a fault.
     SCANS = auto()  # It looks at the other pieces, and keeps no marks.
@@ -78,7 +81,7 @@ class Rules:
     search: int = 0  # Search flags.
 
     def ensure_every_play_is_tried(self) -> None:
-        """For the engines that simulate no search."""
+        """Raise NotModelled if the rules have search flags, which most engines cannot simulate."""
         if self.search:
             raise NotModelled(Search(self.search))
 

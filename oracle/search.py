@@ -1,4 +1,4 @@
-"""The best score and a best play for one input, under any rules but a faulty search."""
+"""Find the best score and a best play for one input, under any rules but a faulty search."""
 
 from collections.abc import Sequence
 
@@ -37,12 +37,12 @@ def _layers(dice: Sequence[int], rules: Rules) -> list[dict[Position, Trail]]:
 
 
 def best_score(dice: Sequence[int], rules: Rules = RULES) -> int:
-    """The highest total, or 0 where mistaken rules leave no way to use every die."""
+    """Return the highest total, or 0 if mistaken rules leave no way to use every die."""
     return max((trail[0] for trail in _layers(dice, rules)[-1].values()), default=0)
 
 
 def best_play(dice: Sequence[int], rules: Rules = RULES) -> Play:
-    """A play with the highest total, or an empty one where there is none."""
+    """Return a play with the highest total, or an empty play if there is none."""
     layers = _layers(dice, rules)
     if not layers[-1]:
         return ()

@@ -18,7 +18,10 @@ def _runs(draw: st.DrawFn) -> Dice:
 
 
 def dice() -> st.SearchStrategy[Dice]:
-    """Uniform, in runs, high or low: pieces finish and collide far more under the last three."""
+    """Return a strategy for dice that are uniform, in runs, mostly high or mostly low.
+
+    Pieces finish and collide far more often under the last three.
+    """
     return st.one_of(
         _ten(FACES), _runs(), _ten((1, 2, 3, 4, 4, *[5] * 7)), _ten((*[1] * 7, 2, 2, 3, 4, 5))
     )

@@ -1,4 +1,4 @@
-"""The committed data: the suite, and what every known mistake answers on its core.
+"""The committed data: the suite, and every known mistake's answers on the core inputs.
 
 `python -m tools.rebuild` writes it.
 """
@@ -23,14 +23,14 @@ class Behaviour:
 
     mistakes: tuple[Mistake, ...]
     wrong_inputs: int
-    wrong_answers: Mapping[Dice, int]  # Among the samples and the core.
+    wrong_answers: Mapping[Dice, int]  # Among the samples and the core inputs.
 
 
 @dataclass(frozen=True)
 class Suite:
-    core: tuple[Dice, ...]  # It exposes every known mistake.
-    wide: tuple[Dice, ...]  # With the samples and the core, it exposes every harmful atom.
-    atoms: Mapping[str, int]  # How many of those there are, by kind.
+    core: tuple[Dice, ...]  # The core inputs, which expose every known mistake.
+    wide: tuple[Dice, ...]  # The extra inputs, which expose the remaining false and missed blocks.
+    atoms: Mapping[str, int]  # How many such blocks change an answer, by kind.
     behaviours: tuple[Behaviour, ...]
     harmless: tuple[Mistake, ...]  # The known mistakes that change no answer.
     fingerprint: str
@@ -67,18 +67,18 @@ def load() -> Suite:
 
 @cache
 def traced() -> tuple[Dice, ...]:
-    """The inputs whose traces show the most, best first. tools/situations.py picks them."""
+    """Return the inputs whose traces show the most, best first. tools/situations.py picks them."""
     return tuple(map(_dice, TRACED.read_text().split()))
 
 
 @cache
 def revealing() -> tuple[Dice, ...]:
-    """The few of those on which every known mistake shows a departure or a wrong answer."""
+    """Return a few traced inputs that give each known mistake a departure or a wrong answer."""
     return tuple(map(_dice, REVEALING.read_text().split()))
 
 
 def cover(behaviours: Sequence[Behaviour]) -> list[Dice]:
-    """A few inputs of the core that expose all of these. Each exposes the most that are left."""
+    """Return a few core inputs that together expose all of these behaviours, chosen greedily."""
     core, chosen = load().core, []
     while behaviours:
         gain: Counter[Dice] = Counter()
@@ -93,5 +93,5 @@ def cover(behaviours: Sequence[Behaviour]) -> list[Dice]:
 
 
 def best(size: int) -> list[Dice]:
-    """The inputs to run when there is time for only so many."""
+    """Return the inputs to run when there is time for only `size` of them."""
     return list(dict.fromkeys([*cover(load().behaviours), *load().inputs]))[:size]

@@ -1,4 +1,4 @@
-"""All 9,765,625 answers at once, under any rules but a faulty search.
+"""Compute all 9,765,625 answers at once, under any rules but a faulty search.
 
 Positions are listed layer by layer. Then, going backwards, each position gets one row: its best
 score for every way that the remaining dice can fall. The start's row is the table.
@@ -20,7 +20,7 @@ STUCK = -10_000  # The value of a play that cannot go on: no ten scores lift it 
 
 
 class Layer(NamedTuple):
-    """One die. A choice that is not legal leads to row -1."""
+    """The moves for one turn. An illegal choice leads to row -1."""
 
     positions: Indexes  # Before the die.
     rows: Indexes  # By [choice, position, die]: where it leads among the positions that follow.
@@ -41,7 +41,7 @@ def layers(rules: Rules) -> Iterator[Layer]:
 
 
 def backwards(steps: Sequence[Layer]) -> Iterator[Table]:
-    """From the last layer to the first: the best score by [position, index of the dice left]."""
+    """Yield the best scores by [position, index of the remaining dice], last layer first."""
     values = np.zeros((steps[-1].following + 1, 5 ** (LENGTH - len(steps))), np.int16)
     values[-1] = STUCK
     yield values
@@ -61,7 +61,7 @@ def backwards(steps: Sequence[Layer]) -> Iterator[Table]:
 
 
 def all_answers(rules: Rules) -> Table:
-    """The answer for every input, by index."""
+    """Return the answer for every input, by index."""
     (values,) = deque(backwards(list(layers(rules))), maxlen=1)
     table: Table = np.maximum(values[0], 0)
     return table
@@ -79,7 +79,7 @@ def right_answer(dice: Dice) -> int:
 
 
 def simplest(chosen: NDArray[np.bool_]) -> Dice:
-    """The simplest of the inputs that are marked in an array over all of them."""
+    """Return the simplest of the inputs that are marked in a mask over all inputs."""
     sums = np.zeros(1, np.uint8)
     for _ in range(LENGTH):
         sums = np.add.outer(np.array(FACES, np.uint8), sums).ravel()

@@ -97,7 +97,7 @@ Block = Heading | Paragraph | Code | Table
 
 @dataclass(frozen=True)
 class Columns:
-    """On a wide page, a story stands beside its plays."""
+    """A story and its plays, which a wide page shows side by side."""
 
     story: Sequence[Block]
     plays: Sequence[Block]

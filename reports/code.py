@@ -18,7 +18,7 @@ CLASSES = {Token.Keyword: "keyword", Token.Literal: "literal", Token.Comment: "c
 
 
 def highlighted(listing: Listing) -> list[Pieces]:
-    """By line."""
+    """Return the highlighted pieces of each line."""
     file = re.sub(r"(:\w+)?( \(\d+\))?$", "", listing.name).lower()
     lexer = (find_lexer_class_for_filename(file) or TextLexer)(stripnl=False)
     lines: list[Pieces] = [[]]
@@ -44,7 +44,10 @@ def separate(shown: Sequence[Line]) -> Iterator[Sequence[Line]]:
 
 
 def changes(shown: Sequence[Line]) -> Iterator[tuple[Line, Pieces]]:
-    """Each line of a patch. In one that replaces another, the words that differ are "changed"."""
+    """Yield each line of a patch with its pieces of text.
+
+    In a line that replaces another, the words that differ have the class "changed".
+    """
     for line in shown:
         words = _words(line)
         others = [_words(each) for each in shown if {each.sign, line.sign} == {"+", "-"}]

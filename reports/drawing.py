@@ -16,7 +16,7 @@ BOX = 46, 16  # Half the width and height of the start and the finish.
 
 
 def _spread(squares: tuple[Square, ...], end: Point) -> dict[Square, Point]:
-    """Squares at even distances between `end` and the centre, the first nearest to `end`."""
+    """Space the squares evenly between `end` and the centre, with the first nearest to `end`."""
     shares = [1 - step / (len(squares) + 1) for step in range(1, len(squares) + 1)]
     return {each: (end[0] * at, end[1] * at) for each, at in zip(squares, shares, strict=True)}
 
@@ -50,7 +50,7 @@ ARROWS = {
 
 
 def _beside(square: Square, rank: int, count: int) -> Point:
-    """Where one of `count` pieces stands: beside its square, so that the number stays readable."""
+    """Return where to draw one of `count` pieces: beside its square, to keep the number visible."""
     (x, y), gap = PLACES[square], SQUARE + PIECE + 1
     centred = (2 * PIECE + 1) * (rank - (count - 1) / 2)
     if square in (START, FINISH):
@@ -73,7 +73,7 @@ def piece_places(squares: list[Square]) -> list[Point]:
 
 
 def frames(shown: Shown, say: Words) -> list[dict[str, Any]]:
-    """The picture before the first move and after each one."""
+    """Return the picture before the first move and after each move."""
     squares = [START] * max([4, *(move.piece for move in shown.play)])
     result: list[dict[str, Any]] = [{"pieces": piece_places(squares), "text": say("frame-start")}]
     for turn, move in enumerate(shown.play, 1):

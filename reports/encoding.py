@@ -1,4 +1,4 @@
-"""Bytes into text, for every file and name that people give us."""
+"""Decode the files and file names that users give us."""
 
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -13,14 +13,17 @@ NAME_CODECS = ("utf_8", "cp949", "gb18030", "cp437")
 
 
 def _doubt(codecs: tuple[str, ...], reading: "CharsetMatch") -> tuple[bool, bool, float, int]:
-    """No text holds a zero, and other encodings hardly ever pass for UTF-8."""
+    """Return a sort key that puts the likeliest decoding first.
+
+    Real text contains no NUL, and text in another encoding is hardly ever valid UTF-8.
+    """
     place = codecs.index(reading.encoding)
     return "\0" in str(reading), place > 0, reading.chaos, place
 
 
 @lru_cache(maxsize=4)
 def codec_of(data: bytes, codecs: tuple[str, ...] = CODECS) -> str:
-    """It leaves a byte order mark in the text."""
+    """Return the likeliest codec for the data. Decoding with it keeps any byte order mark."""
     from charset_normalizer import from_bytes  # `solve` with its dice as arguments does without.
 
     readings = from_bytes(data, cp_isolation=[*codecs], threshold=100, preemptive_behaviour=False)

@@ -34,7 +34,7 @@ FORMATS: dict[str, Callable[[Facts, Words], str]] = {
 
 @contextmanager
 def _beside(path: Path) -> Iterator[tuple[Path, Path]]:
-    """The real target, and a new empty file in its folder."""
+    """Yield the resolved target, and a new empty file in its folder that is removed afterwards."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".yutnori-{secrets.token_hex(8)}")
     with os_errors_as("cannot-write", path=str(path)):
@@ -52,7 +52,7 @@ def _beside(path: Path) -> Iterator[tuple[Path, Path]]:
 
 
 def ensure_apart(outputs: Sequence[Path], inputs: Iterable[str]) -> None:
-    """No output may replace an input, under any of its names."""
+    """Raise Problem if an output would replace an input, under any of the input's names."""
     for name, path in product(filter(os.path.exists, inputs), filter(os.path.exists, outputs)):
         if os.path.samefile(name, path):
             raise Problem("output-is-input", path=str(path), input=name)

@@ -20,7 +20,7 @@ def _examples(behaviours: Sequence[Behaviour], say: Words) -> Table:
 
 
 def _counts(behaviours: Sequence[Behaviour], family: str) -> list[int]:
-    """For each of the family's mistakes among these, how many inputs it gets wrong."""
+    """Return how many inputs each of the family's mistakes in `behaviours` gets wrong."""
     return [
         each.wrong_inputs for each in behaviours for made in each.mistakes if made.family == family
     ]

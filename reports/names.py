@@ -8,7 +8,7 @@ from reports.words import Message, Param, entry, message
 
 
 def square(name: Square, form: str = "square") -> Message:
-    """A square in a sentence, or with the form "cell" in a table."""
+    """Return a square's name for a sentence, or for a table if `form` is "cell"."""
     name, _, lane = name.partition("@")
     side = name.partition("-")[0] if name in (START, FINISH, *TWIN) else "only"
     plain = message(f"{form}-{side}", number=number(name))

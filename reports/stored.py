@@ -1,4 +1,4 @@
-"""Findings as JSON, and back."""
+"""Save findings as JSON, and load them again."""
 
 import json
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def dumps(findings: Facts) -> str:
 
 
 def _completed(result: Result) -> Result:
-    """The first release's reports have fewer fields. The rest follow from what is there."""
+    """Fill in the fields that reports from the first release lack, from those that they have."""
     found = tuple(
         replace(each, alone=False) if each.cause and each.cause.id == "batch-only" else each
         for each in result.discrepancies
@@ -52,13 +52,13 @@ def _completed(result: Result) -> Result:
 
 
 def _dice_in(result: Result) -> Iterator[tuple[Dice, int]]:
-    """Each list of dice, with the fewest that it may have."""
+    """Yield each list of dice in a result, with its minimum length."""
     yield from ((each.dice, LENGTH) for each in result.discrepancies)
     yield result.sweep.prefix if result.sweep else (), 0
 
 
 def _verify(findings: Facts) -> None:
-    """Raise where the types are right but the values are not."""
+    """Raise an error if the findings have the right types but invalid values."""
     if not findings.solvers:
         raise ValueError("solvers: []")
     inputs = [(row.dice, LENGTH) for row in findings.side_by_side]

@@ -28,7 +28,7 @@ def message(id: str, /, **params: Param) -> Message:
 
 
 class Problem(ValueError):
-    """Wrong use, or the harness could not work. It is never a verdict on a solver."""
+    """A usage error, or a failure of the harness. It is never a verdict on a solver."""
 
     def __init__(self, id: str, /, **params: Param) -> None:
         self.message = Message(id, params)
@@ -39,7 +39,7 @@ class Problem(ValueError):
 
 
 def reason(error: OSError) -> Param:
-    """Why the system refused, in the reader's language where the cause is a common one."""
+    """Return the reason for an OSError, in the reader's language if the cause is a common one."""
     name = errno.errorcode.get(error.errno or 0, "")
     id = f"os-{name.lower()}"
     return message(id) if id in catalogue("errors.toml") else error.strerror or str(error)
@@ -47,7 +47,7 @@ def reason(error: OSError) -> Param:
 
 @contextmanager
 def os_errors_as(id: str, /, **params: Param) -> Iterator[None]:
-    """Raise an OSError as this problem, with the system's `reason` among its parameters."""
+    """Turn an OSError into this Problem, with the system's `reason` among its parameters."""
     try:
         yield
     except OSError as error:
@@ -71,7 +71,7 @@ def entry(id: str) -> dict[str, str]:
 
 
 def visible(text: str) -> str:
-    """One line, with everything that could steer a terminal or reorder text spelled out."""
+    """Return one line, with characters that could control a terminal or reorder text escaped."""
     if text.isprintable():
         return text
     steering = ("Cc", "Cf", "Cs", "Zl", "Zp")
@@ -80,7 +80,7 @@ def visible(text: str) -> str:
 
 @dataclass(frozen=True)
 class Words(string.Formatter):
-    """Speaks one language. In a template, `{count:s}` is the plural's "s"."""
+    """Formats messages in one language. In a template, `{count:s}` is the plural's "s"."""
 
     lang: str
 

@@ -48,7 +48,7 @@ Examine = Callable[[Log, Inputs], Result]
 def find(
     log: Log, inputs: Inputs, evidence: "Evidence | None" = None
 ) -> tuple[Result, "Evidence | None"]:
-    """Run and trace, up to the first failure."""
+    """Run and trace the solver up to its first failure. Return the result and the evidence."""
     runs = log.runs
     log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
     log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
@@ -126,7 +126,7 @@ def with_explanation(log: Log, found: "Explained") -> Result:
 
 
 def _still_holds(result: Result, more: Checked) -> bool:
-    """Whether some more runs leave what was said of a solver true."""
+    """Return whether a solver's result is still true after some more runs."""
     if result.explanation and result.explanation.exact and result.play:
         from yutnori.explaining.evidence import Evidence
 
@@ -143,7 +143,7 @@ def examine(
     progress: Progress,
     how: Examine = find_and_explain,
 ) -> Examined:
-    """Build one solver and examine it. Whatever goes wrong, the other solvers' results stand."""
+    """Build one solver and examine it. An error here does not affect other solvers' results."""
     log = Log(runner, inputs.expected, pool, budget, progress)
     try:
         if not runner.build.argv:
@@ -170,10 +170,10 @@ def cross_check(
     how: Examine = find_and_explain,
     done: Sequence[Checked] = (),
 ) -> tuple[Findings, list[Checked]]:
-    """Check each solver, unless that is `done` already, and merge the results.
+    """Check each solver, unless its result is already in `done`, and merge the results.
 
-    Every solver then runs the simplest failing inputs, so that their answers stand side by side.
-    The findings come also after Ctrl-C.
+    Every solver then runs the simplest failing inputs, so that their answers can be compared. The
+    findings are returned even after Ctrl-C.
     """
     runners: dict[int, Runner] = {}
 
@@ -219,7 +219,7 @@ def check(
     progress: Progress = SILENT,
     how: Examine = find_and_explain,
 ) -> Findings:
-    """The check as a user asks for it."""
+    """Check the solvers that a user named, and return the findings with any warnings."""
     warnings: list[Message] = [
         message("built-in-first", name=name)
         for name in named

@@ -17,7 +17,7 @@ KEPT = 3  # Failing inputs that the example database keeps for a solver.
 
 
 def options_of_hypothesis() -> Options:
-    """The number of examples and the seed that its active profile and --hypothesis-seed ask for."""
+    """Return the examples and seed that Hypothesis's profile and --hypothesis-seed ask for."""
     settings, forced = hypothesis.settings(), hypothesis.core.global_force_seed
     seed = 0 if settings.derandomize else None
     if forced is not None and not settings.derandomize:  # Hypothesis ranks them so too.

@@ -40,7 +40,7 @@ SEEN = tuple(
         "ring-apart",
     )
 )
-# How a search is written, which matters only beside a fault. It is no part of an explanation.
+# A style of search, which matters only together with a fault. Explanations never name it.
 STYLE = Mistake("dead-ends-count")
 
 

@@ -44,7 +44,7 @@ def entry(
 
 
 def reached(rules: Rules, origin: Square, to: Square) -> Square:
-    """The copy of `to`, where the board has copies, that a piece from `origin` would stand on."""
+    """Return the copy of `to` that a piece from `origin` lands on, or `to` if it has no copies."""
     copy = copy_in(to, lane_of(origin))
     return copy if copy in rules.landings else to
 
@@ -83,7 +83,7 @@ def unchecked(option: Option) -> Option:
 
 
 def overshoot(rules: Rules, origin: Square, die: int) -> int:
-    """The steps that are left when a move reaches the finish."""
+    """Return the number of steps that are left when a move reaches the finish."""
     return die - len(path(origin, die, rules.arrows, rules.shortcuts))
 
 

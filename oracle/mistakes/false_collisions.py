@@ -76,7 +76,10 @@ def finishing_blocked(rules: Rules, overshooting: int) -> Rules:
 @mistake("all-twins-block-self", *TWIN, known=ONCE)
 @mistake("thirties-block-self", "ring-30", known=ONCE)
 def twins_block_self(rules: Rules, *squares: Square) -> Rules:
-    """A program that tests the moving piece too never lets it go from one 30 to the other."""
+    """Make twins block each other, and refuse the move from one 30 to the other.
+
+    A program that also tests the moving piece never allows that move.
+    """
     return refusing(twins_block(rules, *squares), "ring-30", 5)
 
 
@@ -99,7 +102,11 @@ def twin_blocks_by_lane(rules: Rules, standing: Square, to: Square, corner: Squa
 
 @mistake(known=ONCE, by_lane=True)
 def thirties_block_across_lanes(rules: Rules) -> Rules:
-    """With a list per lane, the ring's 30 often heads its shortcut's list, and is safe from it."""
+    """Make the two 30s block each other, except for a piece that took the shortcut at 30.
+
+    With a list per lane, the ring's 30 often heads its shortcut's list, so the two are told apart
+    there.
+    """
     for corner in "ring-10", "ring-20":
         rules = block_each_other(rules, "ring-30", copy_in("inner-30", corner))
     return rules
@@ -113,7 +120,11 @@ def thirties_block_within_lane(rules: Rules, itself: int) -> Rules:
 
 @mistake(usual=each(range(3)), by_lane=True)
 def same_index_blocks(rules: Rules, layout: int) -> Rules:
-    """A shortcut's list begins on the start (0), on its corner (1), or after the corner (2)."""
+    """Make squares block each other if they have the same index in their lanes' lists.
+
+    By `layout`, a shortcut's list begins on the start (0), on its corner (1), or after the corner
+    (2).
+    """
     index = {square: i for i, square in enumerate(path(START, 20), 1)}
     for corner in LANES:
         first = (index[corner] + 1, 1, 0)[layout]

@@ -35,7 +35,7 @@ def no_collision(rules: Rules, *squares: Square) -> Rules:
 
 
 def _apart(rules: Rules, square: Square, *pairs: tuple[str, str]) -> Rules:
-    """Of each pair of lanes, a piece from the first does not see one from the second."""
+    """For each pair of lanes, let a piece from the first ignore one from the second on `square`."""
     for moving, standing in pairs:
         unseen = frozenset([copy_in(square, standing)])
         rules = onto(rules, [copy_in(square, moving)], not_blocking(unseen))
@@ -80,7 +80,7 @@ def lane_on_its_own(rules: Rules, corner: Square, up_to: Square) -> Rules:
 @mistake("lane-unseen", 0, usual=STRETCHES, by_lane=True)
 @mistake("lane-blind", 1, usual=STRETCHES, by_lane=True)
 def one_way(rules: Rules, it_moves: int, corner: Square, first: Square, last: Square) -> Rules:
-    """A piece from one lane does not see the others on a stretch, or they do not see it."""
+    """Make a piece from one lane ignore the other lanes on a stretch, or make them ignore it."""
     for square in SHARED[SHARED.index(first) : SHARED.index(last) + 1]:
         others = [lane for lane in lanes_to(square) if lane != corner]
         rules = _apart(
@@ -91,7 +91,7 @@ def one_way(rules: Rules, it_moves: int, corner: Square, first: Square, last: Sq
 
 @mistake(usual=each(LANES), by_lane=True)
 def forty_apart(rules: Rules, corner: Square) -> Rules:
-    """From 25 on, every piece is counted to one lane; only a leap onto 40 keeps another's."""
+    """Put all pieces in one lane from 25 on, except those that jump straight onto 40."""
     for square in SHARED[:-1]:
         rules = landing_on(rules, square, copy_in(square, corner))
     return lanes_apart(rules, FORTY)

@@ -34,7 +34,7 @@ DEFINITIONS: dict[str, Definition] = {}
 
 @dataclass(frozen=True)
 class Family:
-    """Defines mistakes. Each lists the parameters with which it is tried, in up to three tiers.
+    """A decorator factory that defines mistakes, each with up to three tiers of parameters to try.
 
     The suite is built to expose the `known` ones. An explanation tries those and the `usual`
     ones first, and then the `rare`. A mistake that tells the lanes apart says `by_lane`.
@@ -52,7 +52,10 @@ class Family:
         rare: Iterable[Params] = (),
         by_lane: bool = False,
     ) -> Callable[[Change], Change]:
-        """With a `name`, it is the function with its first parameters `given`."""
+        """Return a decorator that defines a mistake from a function that changes the rules.
+
+        With a `name`, the mistake is that function with its first parameters fixed to `given`.
+        """
         listed: dict[Tier, list[Params]] = {"known": [*known], "usual": [*usual], "rare": [*rare]}
 
         def define(change: Change) -> Change:
@@ -65,13 +68,13 @@ class Family:
 
 
 def each(*choices: Iterable[int | str]) -> list[Params]:
-    """Every way to choose one parameter from each."""
+    """Return every way to choose one parameter from each of `choices`."""
     return list(product(*choices))
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """Saved reports hold its id, so an id never changes its meaning."""
+    """One change to the rules. Saved reports store its id, so an id never changes its meaning."""
 
     name: str
     params: Params = ()
@@ -104,7 +107,7 @@ class Mistake:
 
     @property
     def squares(self) -> tuple[Square, ...]:
-        """Where its wrong moves begin, or else where the moves that it changes end."""
+        """Return where its wrong moves begin, or, for other kinds, where the changed moves end."""
         moves = self.apply(LANED).options
 
         def seen(options: tuple[Option, ...]) -> object:
@@ -123,6 +126,9 @@ class Mistake:
 
 
 def rules_for(*mistakes: Mistake, lanes: bool = False) -> Rules:
-    """With `lanes`, or where a mistake needs it, each lane has its copy of a shared square."""
+    """Return the rules with these mistakes applied.
+
+    With `lanes`, or if a mistake needs it, each lane has its own copy of a shared square.
+    """
     lanes |= any("@" in made.id or DEFINITIONS[made.name].by_lane for made in mistakes)
     return reduce(lambda rules, made: made.apply(rules), mistakes, LANED if lanes else RULES)

@@ -1,4 +1,4 @@
-"""The number of pieces."""
+"""The number of pieces is wrong."""
 
 from dataclasses import replace
 

@@ -14,7 +14,7 @@ def searching(rules: Rules, fault: int, style: int = 0) -> Rules:
 
 
 def _styles(name: str) -> list[Params]:
-    """Those that can change what this fault answers."""
+    """Return the styles of search that can change the answers under this fault."""
     starts = 0, Search.SKIPS_SECOND_START, Search.ENDS_AFTER_START
     scans = [0, Search.SCANS] if name.startswith("position") else [0]
     ends_early = name.startswith(("mark-left", "mark-not-cleared", "position", "stops"))

@@ -79,5 +79,8 @@ def shortcut_moved(rules: Rules, corner: Square, square: Square) -> Rules:
 
 @mistake(known=ONCE)
 def shortcut_inner_30_no_loop(rules: Rules) -> Rules:
-    """A 5 then leads back to the inner 30, where many programs let the piece block itself."""
+    """Give the inner 30 the ring's shortcut, and refuse a 5 from there.
+
+    A 5 would lead back to the inner 30, where many programs let the piece block itself.
+    """
     return refusing(shortcut_wrong_lane(rules, "inner-30", "ring-30"), "inner-30", 5)

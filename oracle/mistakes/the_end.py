@@ -1,4 +1,4 @@
-"""40, the finish, and moves beyond it."""
+"""Mistakes about square 40, the finish, and moves beyond it."""
 
 from oracle.board import FINISH, FORTY, START, Square, copies
 from oracle.dice import FACES

@@ -1,1 +1,1 @@
-"""Dice and case files, in and out."""
+"""Read and write dice and case files."""

@@ -1,4 +1,4 @@
-"""A spreadsheet's columns: which hold the dice and the answer, and which neither."""
+"""Work out which columns of a spreadsheet hold the dice and the answer."""
 
 import csv
 import re
@@ -41,7 +41,7 @@ def _fields(line: str, delimiter: str | None) -> list[str]:
 
 
 def named_in(header: str) -> Columns | None:
-    """None where the header asks for nothing but to read every column in turn."""
+    """Return the columns that a header names, or None if all are simply to be read in order."""
     delimiter = _delimiter(header)
     names = dict(enumerate(name.strip() for name in _fields(header, delimiter)))
     wanted = [
@@ -63,7 +63,7 @@ def named_in(header: str) -> Columns | None:
 
 
 def without_notes(line: str, label: re.Pattern[str]) -> str:
-    """A row less the fields of words before and after its numbers, if ten dice are left."""
+    """Return a row without the text fields before and after its numbers, if ten dice remain."""
     kept = [field.strip() for field in _fields(line, _delimiter(line)) if field.strip()]
     for end in 0, -1:
         while len(kept) > 1 and _WORDS.match(kept[end]) and not label.search(kept[end]):

@@ -1,4 +1,4 @@
-"""Case files and folders, in and out."""
+"""Read and write case files and folders."""
 
 import os
 import re
@@ -44,7 +44,7 @@ def _file(path: Path, room: int, warnings: list[Message]) -> list[Case]:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Those in its subfolders too, less what editors and archivers hide there."""
+    """Return all files under a folder, except those that editors and archivers hide there."""
     found = []
     for parent, folders, names in os.walk(folder, onerror=_raise):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
@@ -79,7 +79,7 @@ def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]
 
 
 def is_a_report(path: Path) -> bool:
-    """Other JSON may be a list of cases."""
+    """Return whether a file is a saved report. Other JSON may be a list of cases."""
     with os_errors_as("cannot-read", path=str(path)):
         is_json = path.suffix.lower() == ".json" and path.is_file()
         return is_json and '"solvers"' in decode(path.read_bytes()[:MOST_BYTES])
@@ -91,7 +91,7 @@ def wrong_case(case: Case, source: str, expected: int) -> Message:
 
 
 def load(path: Path, expected: Callable[[Dice], int], warnings: list[Message]) -> list[Dice]:
-    """The inputs in a file or folder. A wrong answer there is only warned of."""
+    """Return the inputs in a file or folder. A wrong answer there only causes a warning."""
     inputs: dict[Dice, None] = {}
     try:
         located = (
@@ -110,7 +110,7 @@ def load(path: Path, expected: Callable[[Dice], int], warnings: list[Message]) -
 
 
 def export(cases: Mapping[Dice, int], folder: Path, name: str = "suite") -> None:
-    """Write NAME.in and NAME.out pairs. A file that is there with other content stops it all."""
+    """Write NAME.in and NAME.out pairs. Write nothing if a file exists with other content."""
     files = {}
     for number, (dice, answer) in enumerate(cases.items(), 1):
         files[folder / f"{name}-{number:03}.in"] = f"{spell(dice)}\n".encode()

@@ -1,4 +1,4 @@
-"""Dice and cases as people type them."""
+"""Parse dice and cases as people type them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ _DICE_LABEL = re.compile(
 )
 # As on the problem's page, where a copy button stands beside each.
 _HEADING = re.compile(rf"[\W_]*(?:{_INPUT}|{_OUTPUT})\s*\d{{0,2}}\s*(?:복사|copy)?[\W_]*", re.I)
-# A spreadsheet's error cell is no comment: that would drop its row in silence.
+# A spreadsheet's error cell is not a comment, or its row would be dropped silently.
 _COMMENT = re.compile(r"//|#(?!N/A\b|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!)")
 _WHOLE = re.compile(r"(?<![\w.])\d{1,3}(\.0+|(\.\d+)?E\+0[0-2])(?![\w.])", re.I | re.A)
 _RULE = re.compile(r"```\w*\s*|[\s|:]*---[\s|:-]*")  # From Markdown.
@@ -43,13 +43,13 @@ class Case:
 
 
 def _without_its_point(found: re.Match[str]) -> str:
-    """As a spreadsheet or pandas may write a whole number."""
+    """Rewrite a whole number that a spreadsheet or pandas wrote as a float, such as 3.0."""
     number = round(float(found[0]), 6)
     return str(int(number)) if number.is_integer() else found[0]
 
 
 def _split(line: str) -> tuple[list[str], bool]:
-    """A line's cells, and whether the last one is labelled as the answer."""
+    """Return a line's cells, and whether the last one is labelled as the answer."""
     if not line.isascii():
         line = line.translate(_FULL_WIDTH | _INVISIBLE)
     line = _COMMENT.split(line, 1)[0]
@@ -113,7 +113,7 @@ class _Row(NamedTuple):
 
 
 def _rows(text: str, source: str, warnings: list[Message]) -> Iterator[_Row]:
-    """The lines that should hold dice or an answer."""
+    """Yield the lines that should hold dice or an answer."""
     table, begun, lines = None, False, _lines(text)
     for number, line in lines:
         if line.replace(" ", "").isdigit():
@@ -142,7 +142,10 @@ def _rows(text: str, source: str, warnings: list[Message]) -> Iterator[_Row]:
 
 
 def _unnumbered(rows: list[_Row]) -> list[_Row] | None:
-    """The rows less a first column of rising numbers, if that leaves a case in each."""
+    """Return the rows without a first column of rising numbers, or None if they have none.
+
+    The column is dropped only if that leaves a case in each row.
+    """
     numbers, rest = [], []
     for row in rows:
         if not row.is_answer:
@@ -159,7 +162,7 @@ def _unnumbered(rows: list[_Row]) -> list[_Row] | None:
 
 
 def read_cases(text: str, source: str, warnings: list[Message]) -> list[Case]:
-    """Every case in a text. `source` names the text in errors; it may be empty for one line."""
+    """Return every case in a text. `source` names it in errors, and may be empty for one line."""
     cases: list[Case] = []
     rows = list(_rows(text, source, warnings))
     if rows and rows[0].cells == [str(sum(not row.is_answer for row in rows))]:
@@ -184,7 +187,7 @@ def at_line(problem: Problem, source: str, number: int) -> Problem:
 
 
 def read_answer(text: str, source: str) -> int:
-    """The one answer in the text of a .out file."""
+    """Return the one answer in the text of a .out file."""
     cells = [(number, cell) for number, line in _lines(text) for cell in _split(line)[0]]
     if not cells:
         raise Problem("no-answer-in", path=source)
@@ -216,7 +219,7 @@ def read_prefix(text: str) -> Dice:
 
 
 def checked(dice: str | Sequence[int]) -> Dice:
-    """Dice that a Python caller gave."""
+    """Validate and return the dice that a Python caller gave."""
     if isinstance(dice, str):
         return read_one(dice, "", []).dice
     if not hasattr(dice, "__iter__"):

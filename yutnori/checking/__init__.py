@@ -1,1 +1,1 @@
-"""What is checked and how, and the log of what it answered."""
+"""The options and inputs of a check, and the log of a solver's answers."""

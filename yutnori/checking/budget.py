@@ -1,4 +1,4 @@
-"""How much may be spent on one solver. It pays for its own runs, however busy the machine is."""
+"""The time allowed for one solver. It is charged only for its own runs, whatever the load."""
 
 import math
 from enum import Enum
@@ -19,14 +19,14 @@ class Phase(Enum):
     GATHERING = 0.6  # Evidence is collected.
     TESTING = 0.75  # The explanation is tested. The rest is for the mutants that find its lines.
     ANY = 1.0
-    ESSENTIAL = math.inf  # What no verdict can do without, such as the samples.
+    ESSENTIAL = math.inf  # Runs that every verdict needs, such as the samples.
 
 
 class Budget:
-    """Its seconds are those that the runs would take on an idle machine, with all the jobs.
+    """A time budget, in the seconds that the runs would take on an idle machine using all jobs.
 
-    Ctrl-C uses it up at once. With 0 seconds, nothing else does. After a `deadline` on the clock,
-    even what is essential is cut.
+    Ctrl-C uses it up at once. A budget of 0 seconds is otherwise unlimited. After the wall-clock
+    `deadline`, even essential runs are cut.
     """
 
     def __init__(self, seconds: float, pool: Pool, deadline: float = math.inf) -> None:
@@ -38,11 +38,11 @@ class Budget:
         self._used += (run.seconds + run.waited + STARTING) / self._cores
 
     def restart(self) -> None:
-        """For what follows runs that no budget limits."""
+        """Reset the time used, so that earlier runs that no budget limits are not counted."""
         self._used = 0.0
 
     def for_mutants(self) -> "Budget":
-        """Return a budget of what is left. Essential runs do not take the mutants' share away."""
+        """Return a budget of the time left. Essential runs do not reduce the mutants' share."""
         share = (Phase.ANY.value - Phase.TESTING.value) * self._seconds
         seconds = min(max(self.left(), share), MUTANT_SECONDS)
         return Budget(seconds, self._pool, self._deadline)

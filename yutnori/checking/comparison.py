@@ -20,7 +20,7 @@ class Checked(NamedTuple):
 
 
 def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
-    """The inputs that some solver failed, the simplest first, with their right answers."""
+    """Return the inputs that some solver failed, simplest first, with their right answers."""
     found = {each.dice: each.expected for result, _ in checked for each in result.discrepancies}
     return {dice: found[dice] for dice in sorted(found, key=simplicity)}
 

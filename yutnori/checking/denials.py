@@ -1,4 +1,4 @@
-"""Whether the sandbox may be why a program failed. The kernel does not tell us what it denied."""
+"""Guess whether the sandbox made a program fail. The kernel does not tell us what it denied."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,10 @@ _REACHING_OUT = re.compile(r"""["'`]/(?!dev/(std|null|fd/))[^"'`/\s]+/|\bsocket\
 
 
 def denial(solver: Solver, outputs: Sequence[str]) -> Iterator[Message]:
-    """`outputs` has what the program or its compiler printed at each failure."""
+    """Yield a note if the sandbox may have caused the failures.
+
+    `outputs` holds what the program or its compiler printed at each failure.
+    """
     if not (outputs and wants_a_sandbox(solver) and protection()):
         return
     code = solver.language.code(solver.text) if isinstance(solver, Source) else []

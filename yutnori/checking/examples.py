@@ -11,7 +11,7 @@ from oracle.strategies import dice
 
 
 def draw(count: int, seed: int) -> list[Dice]:
-    """`count` different inputs, which depend on the seed alone."""
+    """Return `count` different inputs, which depend only on the seed."""
     drawn: dict[Dice, None] = {}
 
     # Everything that the CI variable would change is set here.

@@ -33,7 +33,7 @@ def now() -> str:
 
 @dataclass(frozen=True)
 class Inputs:
-    """In the order in which they run."""
+    """The inputs of a check, in the order in which they run."""
 
     seed: int
     own: Sequence[Dice] = ()  # The samples and the user's cases. No budget cuts them.
@@ -41,7 +41,7 @@ class Inputs:
     examples: int = 0  # How many Hypothesis draws.
     wide: Sequence[Dice] = ()
     nothing_else: bool = False  # No more runs, not even to explain.
-    # By a solver's name, the inputs that it failed in a saved report. They begin `own`.
+    # By a solver's name, the inputs that it failed in a saved report. They come first in `own`.
     replayed: Mapping[str, Sequence[Dice]] = field(default_factory=dict)
     started: str = field(default_factory=now)
     already_drawn: list[Dice] = field(default_factory=list)
@@ -51,18 +51,25 @@ class Inputs:
         return replace(self, own=[*first, *self.own])
 
     def replayed_for(self, name: str) -> list[Dice]:
-        """A solver that the report does not name may be any of them, renamed."""
+        """Return the inputs that this solver failed in a saved report.
+
+        A solver that the report does not name may have been renamed, so it gets all solvers'
+        inputs.
+        """
         lists = [self.replayed[name]] if name in self.replayed else self.replayed.values()
         return list(dict.fromkeys(dice for each in lists for dice in each))
 
     def expected(self, dice: Dice) -> int:
-        """A few answers are far quicker to work out than the table of all."""
+        """Return the right answer. For a few inputs, a search is far quicker than the table."""
         are_few = self.nothing_else and len(self.own) <= FEW
         return best_score(dice) if are_few else right_answer(dice)
 
     def drawn(self, stop: Stop) -> list[Dice]:
-        """Hypothesis draws in a process of its own. So it cannot swallow a Ctrl-C, meet a user's
-        @given or settings, or take constants from whichever modules are loaded."""
+        """Return the inputs that Hypothesis draws, drawing them on first use.
+
+        Hypothesis runs in a separate process, so it cannot swallow a Ctrl-C, interact with a user's
+        @given or settings, or take constants from whichever modules are loaded.
+        """
         with self._drawing, os_errors_as("cannot-run"):
             if self.examples and not self.already_drawn:
                 self.already_drawn.extend(_draw(self.examples, self.seed, stop))

@@ -16,7 +16,7 @@ from yutnori.running.solvers import Solver
 
 
 class Runs(dict[Dice, Run]):
-    """The runs so far, beside the right answers. A step of an explanation only reads it."""
+    """The runs so far, with the right answers. The steps of an explanation only read it."""
 
     def __init__(self, expected: Callable[[Dice], int]) -> None:
         self.expected = expected
@@ -38,7 +38,7 @@ class Runs(dict[Dice, Run]):
 
     @property
     def stopped(self) -> bool:
-        """More runs would tell nothing more."""
+        """Return whether more runs would give no more information."""
         mostly_unanswered = len(self.unanswered) >= max(MOST_FAILURES, len(self) / 2)
         return bool(self.other_answers) or self.too_costly or mostly_unanswered
 
@@ -67,7 +67,10 @@ class Log:
         phase: Phase = Phase.ANY,
         until: Callable[[], object] | None = None,
     ) -> None:
-        """By default, it also ends early when the solver is stopped."""
+        """Run the solver on the new inputs, until `until()` holds or the phase's budget is spent.
+
+        By default, `until` tests `runs.stopped`.
+        """
         new = [dice for dice in dict.fromkeys(inputs) if dice not in self.runs]
         enough = until or (lambda: self.runs.stopped)
         if not new or enough() or self.budget.spent(phase):
@@ -89,7 +92,7 @@ class Log:
         with suppress(Cancelled):
             runs = self.runner.run_serially([dice], self.budget.interrupted, fresh=fresh)
             (again,) = self.pool.call(lambda: list(runs))
-            # A program that runs close to a limit passes it only at times.
+            # A program that runs close to a limit exceeds it only sometimes.
             if again.answer != self.runs[dice].answer and not again.passed_a_limit:
                 self.runs.other_answers[dice] = again.answer
 
@@ -107,12 +110,15 @@ class Log:
             self.progress.tell(said)
 
     def of_copy(self, changed: Solver) -> "Log":
-        """For a changed copy of the solver, on the same budget. It may raise Unbuildable."""
+        """Return a log for a changed copy of the solver, on the same budget.
+
+        It may raise Unbuildable.
+        """
         runner = self.pool.call(lambda: self.runner.copy(changed, self.budget.interrupted))
         return Log(runner, self.runs.expected, self.pool, self.budget, SILENT)
 
     def run_copy(self, changed: Solver, inputs: Sequence[Dice]) -> list[Run]:
-        """Up to the first run that passes a limit."""
+        """Return the runs of a changed copy, up to the first that exceeds a limit."""
         log = self.of_copy(changed)
         runs = log.runs.values()
         log.ask(inputs, Phase.ESSENTIAL, until=lambda: any(run.passed_a_limit for run in runs))

@@ -1,4 +1,4 @@
-"""Solvers from what a user names: a built-in, a path, a function, a command or a callable."""
+"""Make solvers from what a user names: a built-in, path, function, command or callable."""
 
 import os
 import re
@@ -30,7 +30,7 @@ def built_in() -> dict[str, Path]:
 
 
 def solvers(named: Sequence[Named | CommandLine], options: Options) -> list[Solver | Result]:
-    """Each solver, or the result that says why it cannot be run. Names are distinct."""
+    """Return each solver, or a result that says why it cannot be run. Names are made distinct."""
     named = named or list(built_in())
     if not named:
         raise Problem("no-solver", path=str(BUILT_IN))
@@ -50,7 +50,7 @@ def solvers(named: Sequence[Named | CommandLine], options: Options) -> list[Solv
 
 
 def paths_of(solver: Solver | Result) -> Iterator[str]:
-    """The files that it is known to be made of."""
+    """Yield the paths of the files that a solver is known to be made of."""
     if isinstance(solver, Command):
         for argument in solver.argv:
             yield from (argument, *re.split(system.PATH_SEPARATORS, argument))
@@ -61,7 +61,7 @@ def paths_of(solver: Solver | Result) -> Iterator[str]:
 
 
 def command(found: Sequence[Solver | Result], options: Options) -> tuple[str, ...]:
-    """The words after `yutnori` that check these solvers. There are none for a callable."""
+    """Return the arguments to `yutnori` that check these solvers, or none for a callable."""
     if not all(each.arguments for each in found):
         return ()
     names = (each.arguments[: 2 if each.arguments[0] == "--command" else 1] for each in found)
@@ -138,7 +138,7 @@ def _search() -> tuple[str, ...]:
 
 
 def _module(dotted: str) -> tuple[str, str]:
-    """A module's file and the folder that it is imported from, found without running any of it."""
+    """Return a module's file and the folder that it is imported from, without running it."""
     for root in os.getcwd(), *_search():
         base = Path(root, *dotted.split("."))
         for file in base / "__init__.py", base.with_name(f"{base.name}.py"):

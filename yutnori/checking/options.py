@@ -61,7 +61,7 @@ def _cases(option: str, value: Any) -> tuple[StrPath | Dice, ...]:
 
 
 def _option(default: Any, read: Callable[[str, Any], Any], **flag: Any) -> Any:
-    """`read` checks a value that was given. `flag` is for argparse."""
+    """Declare an option. `read` validates a given value, and `flag` is passed to argparse."""
     return field(default=default, metadata={"read": read, "flag": flag})
 
 
@@ -71,7 +71,7 @@ def _switch() -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """None stands for an option's default."""
+    """The options of a check. Passing None to `read` selects an option's default."""
 
     examples: int = _option(EXAMPLES, _whole(0, MOST_CASES), metavar="N", type=int)
     dice: Dice | None = _option(None, lambda _, value: checked(value), metavar="DICE")
@@ -87,7 +87,10 @@ class Options:
     unconfined: bool = _switch()
 
     def flags(self) -> list[str]:
-        """As on the command line. The budget's default differs there, so it is always given."""
+        """Return the options as command-line arguments.
+
+        The budget has a different default on the command line, so it is always included.
+        """
         words = []
         for each in fields(self):
             flag, value = "--" + each.name.replace("_", "-"), getattr(self, each.name)
@@ -101,7 +104,7 @@ class Options:
 
     @classmethod
     def read(cls, given: dict[str, Any]) -> "Options":
-        """From what a user gave. Other names in `given` are not looked at."""
+        """Validate and return the options that a user gave. Other names in `given` are ignored."""
         options = cls(
             **{
                 each.name: each.metadata["read"](each.name.replace("_", "-"), given[each.name])

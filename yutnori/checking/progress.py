@@ -1,4 +1,7 @@
-"""What a check says while it works. This one says nothing; the command line has one that does."""
+"""Progress reporting for a check.
+
+The base class is silent; the command line has one that prints.
+"""
 
 import math
 from collections.abc import Callable
@@ -18,7 +21,7 @@ class Progress:
     def bar(
         self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
     ) -> AbstractContextManager[Advance]:
-        """`left` gives the seconds after which the budget will end it."""
+        """Open a progress bar. `left` returns the seconds until the budget ends the work."""
         return nullcontext(lambda _: None)
 
 

@@ -1,4 +1,4 @@
-"""From the facts in a log to a result, with its verdict and its messages."""
+"""Turn the runs in a log into a result, with its verdict and its messages."""
 
 import hashlib
 import os
@@ -76,7 +76,7 @@ def _shortened(failure: Failure) -> str:
 
 
 def _first_errors(said: str) -> str:
-    """The compiler's first lines, less any warnings that would push the first error out."""
+    """Return the compiler's first lines, skipping warnings that would push out the first error."""
     lines = [line[:200] for line in said.splitlines()]
     first = next((i for i, line in enumerate(lines) if re.search(r"\berror[:\[]", line)), 0)
     start = 0 if first < COMPILER_LINES // 2 else first
@@ -84,7 +84,7 @@ def _first_errors(said: str) -> str:
 
 
 def _notes(solver: Solver, build: Build, slowest: float | None) -> Iterator[Message]:
-    """Where the judge would not do as we did."""
+    """Yield notes on how the judge would treat this program differently from us."""
     if not isinstance(solver, Source):
         return
     language, folder = solver.language, os.path.dirname(solver.path)
@@ -99,7 +99,7 @@ def _notes(solver: Solver, build: Build, slowest: float | None) -> Iterator[Mess
 
 
 def _sha256(solver: Solver) -> str | None:
-    """Of its source file or its executable. A callable and a --command have neither."""
+    """Return the hash of the source file or executable, or None for a callable or a --command."""
     path = solver.argv[0] * solver.is_executable if isinstance(solver, Command) else solver.path
     with suppress(OSError):
         content = solver.files[path] if path in solver.files else Path(path).read_bytes()
@@ -146,7 +146,7 @@ def _discrepancies(log: Log) -> Iterator[Discrepancy]:
 
 
 def result_of(log: Log, finished: bool) -> Result:
-    """What the runs alone show. The first failure decides the verdict, as on a judge."""
+    """Return the result of the runs alone. The first failure decides the verdict, as on a judge."""
     verdict: Verdict | None = "agrees" if finished else None
     if log.runs.failing:
         first = log.runs.failing[0].failure

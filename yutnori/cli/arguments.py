@@ -41,7 +41,10 @@ class _Checked(argparse.Action):
 
 
 def language(argv: Sequence[str]) -> str:
-    """From --lang, or else from the locale. It is needed before parsing, for help and errors."""
+    """Return the language from --lang, or else from the locale.
+
+    It is needed before parsing, for help and errors.
+    """
     asked = re.findall(r"\0--lang[=\0](en|ko)(?=\0)", "\0".join(["", *argv, ""]))
     settings = [os.getenv(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
     setting = next(filter(None, settings), "") or system.language()

@@ -20,7 +20,7 @@ from yutnori.running import system
 
 
 def options_of(given: Namespace, budget: float) -> Options:
-    """Who asks for more examples than usual, and sets no budget, gets them all."""
+    """Return the options. Asking for more examples than usual turns off the default budget."""
     options = Options.read(vars(given))
     usual = given.budget is None and options.examples <= EXAMPLES
     return replace(options, budget=budget) if usual else options

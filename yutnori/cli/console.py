@@ -19,7 +19,10 @@ _NO_READER = (errno.EPIPE, errno.EBADF, errno.EINVAL, errno.EIO)
 
 
 class _Forgiving:
-    """A reader who has left, as `head` does, changes neither the status nor the files."""
+    """A stream that survives a reader who exits early, as `head` does.
+
+    That then changes neither the exit status nor the report files.
+    """
 
     def __init__(self, stream: Any, *, essential: bool) -> None:
         self._stream, self._essential = stream or io.StringIO(), essential

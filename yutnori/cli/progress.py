@@ -28,12 +28,12 @@ class Shown(Progress):
     def bar(
         self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
     ) -> Iterator[Callable[[int], object]]:
-        """Off a terminal, a line now and then stands in: after 10 s, and then each minute."""
+        """Show a bar on a terminal. Elsewhere, print a line after 10 s and then each minute."""
         if self.on_terminal:
             from tqdm import tqdm
 
             name = self.say.of(label) if isinstance(label, Message) else visible(label)
-            # Its own estimate knows nothing of the budget.
+            # tqdm's estimate of the time left ignores the budget.
             form = None if left() == math.inf else "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}]"
             with tqdm(
                 desc=name,

@@ -1,4 +1,4 @@
-"""What every command runs within: signals, the streams, and errors as one line."""
+"""The setup that every command shares: signals, streams, and one-line error messages."""
 
 import _thread
 import signal
@@ -18,7 +18,7 @@ _STOPS = [
 
 @contextmanager
 def _interrupted_once() -> Iterator[None]:
-    """Each of the signals is a Ctrl-C. A second must not cut short the killing of children."""
+    """Treat the first stop signal as Ctrl-C, and ignore later ones while children are killed."""
     armed, usual_hook = True, sys.unraisablehook
 
     def interrupt(*_: object) -> None:
@@ -28,7 +28,7 @@ def _interrupted_once() -> Iterator[None]:
             raise KeyboardInterrupt
 
     def swallowed(lost: Any) -> None:
-        """Python drops what is raised in a finalizer or a callback, so raise it again."""
+        """Raise a KeyboardInterrupt again if Python dropped it in a finalizer or a callback."""
         nonlocal armed
         if isinstance(lost.exc_value, KeyboardInterrupt):
             armed = True
@@ -45,7 +45,7 @@ def _interrupted_once() -> Iterator[None]:
     except Exception:
         if armed:
             raise
-        raise KeyboardInterrupt from None  # An import that it broke into may raise anything.
+        raise KeyboardInterrupt from None  # An interrupted import may raise anything.
     finally:
         sys.unraisablehook = usual_hook
         for number, handler in handlers.items():

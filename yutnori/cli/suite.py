@@ -14,7 +14,7 @@ from yutnori.cli.progress import Shown
 
 
 def _grade(path: str, size: int | None, say: Words) -> dict[Dice, int]:
-    """Show what these cases miss. Returns the cases that it suggests."""
+    """Show the mistakes that these cases miss, and return the suggested cases to add."""
     from oracle.grading import exposed
 
     data = suite.load()

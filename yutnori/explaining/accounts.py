@@ -1,4 +1,4 @@
-"""Which mistakes a wrong solver makes. Search the evidence, and try to show the result false."""
+"""Find the mistakes that a wrong solver makes: search the evidence, then try to refute the fit."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -13,8 +13,8 @@ from yutnori.explaining.measures import Change, Departures, WrongAnswers
 from yutnori.explaining.trials import apart, neighbours, pool_for, witnesses
 
 EVENTS = 9_000_000  # Tracing stops after so many.
-STRONGEST = 16  # The first inputs of the core, which expose the faults that are seen most.
-FEW, NEARBY = 8, 120  # With so few wrong answers, more are sought among so many inputs near them.
+STRONGEST = 16  # The first core inputs, which expose the commonest faults.
+FEW, NEARBY = 8, 120  # With under FEW wrong answers, look for more among NEARBY similar inputs.
 ROUNDS, RIVALS = 4, 3
 FRESH = 6  # Inputs on which a fit is wrong, and as many others. Answers alone need five times that.
 NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
@@ -29,14 +29,16 @@ class Account(NamedTuple):
 
 
 def _is_contradicted(changes: list[Change]) -> bool:
-    """Mistakes that add departures predict plays other than those that were seen."""
+    """Return whether the mistakes add too many departures, by predicting unseen plays."""
     return sum(each.added for each in changes) > NOISE * sum(each.removed for each in changes)
 
 
 def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
-    """A fit is exact if it gives every answer, on fresh inputs too, and no trace contradicts it.
+    """Test the best fit on new inputs, and return the resulting account.
 
-    It is tried where it differs from each rival, from itself less one part, and from the rules.
+    A fit is exact if it predicts every answer, including the new ones, and no trace contradicts it.
+    It is tested where it differs from each rival, from itself without one mistake, and from the
+    true rules.
     """
     fit, plays = fits[0], Departures(evidence)
     if _is_contradicted(plays.changes((), fit)):
@@ -71,7 +73,7 @@ def _refined(
     stop: Callable[[], bool],
     tell: Callable[[Fit], object],
 ) -> Account:
-    """Search and test, again and again, for as long as the test brings evidence against the fit."""
+    """Repeat the search and the test for as long as the test finds evidence against the fit."""
     evidence, fit = account.evidence, account.fit
     for _ in range(ROUNDS):
         found = search(measure(evidence), stop, fit)
@@ -92,9 +94,9 @@ def _refined(
 
 
 def _seen_in_the_traces(fit: Fit, evidence: Evidence) -> Fit:
-    """Keep each mistake that removes most of the illegal plays left, or of the missed ones.
+    """Keep each mistake that removes most of the remaining illegal plays, or of the missed ones.
 
-    Keep none unless together they give some wrong answer.
+    Keep none unless together they predict at least one of the wrong answers.
     """
     plays, seen = Departures(evidence), []
     for mistake in fit:
@@ -114,7 +116,7 @@ def first_traces(evidence: Evidence, gather: Gather) -> Evidence:
 def account_for(
     evidence: Evidence, gather: Gather, stop: Callable[[], bool], tell: Callable[[Fit], object]
 ) -> Account:
-    """`tell` hears of each fit that is about to be tested."""
+    """Find and test the best fit. `tell` is called with each fit that is about to be tested."""
     core, evidence = suite.load().core, first_traces(evidence, gather)
     evidence = traced_until(
         lambda each: each.events > EVENTS, evidence, suite.revealing(), Phase.GATHERING, gather

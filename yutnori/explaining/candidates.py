@@ -21,7 +21,10 @@ class Turn(NamedTuple):
 
 @cache
 def usual() -> Fit:
-    """The likeliest and most general come first: of two that fit alike, the earlier is named."""
+    """Return the known and usual mistakes, the likeliest and most general first.
+
+    Of two that fit equally well, the earlier one is named.
+    """
     data = suite.load()
     # Mistakes that give the same answers may still try different plays.
     known = (mistake for each in data.behaviours for mistake in each.mistakes)
@@ -30,7 +33,10 @@ def usual() -> Fit:
 
 @cache
 def _mentions(mistake: Mistake) -> frozenset[int | str]:
-    """What a turn must involve for this mistake to be at work. One of many squares asks nothing."""
+    """Return the squares and numbers that a turn must involve for this mistake to affect it.
+
+    The set is empty for a mistake that names more than two squares.
+    """
     squares = {real(each) for each in mistake.params if isinstance(each, str)} - {"ring", *LANES}
     numbers = {each for each in mistake.params if isinstance(each, int) and squares}
     return frozenset(squares | numbers if len(squares) <= 2 else ())
@@ -47,7 +53,10 @@ def _in_each_lane(square: Square) -> list[str]:
 
 
 def false_blocks(turns: Iterable[Turn]) -> Iterator[Mistake]:
-    """Those that would refuse just one of these moves. There are too many to list them all."""
+    """Yield the false blocks that would refuse one of these moves.
+
+    There are too many to list all.
+    """
     for pieces, origin, die, _ in turns:
         standing = [
             name for at in sorted({*pieces, START} - {origin}) for name in _in_each_lane(at)

@@ -1,4 +1,4 @@
-"""The line at which a program goes wrong, from its traceback or from a sanitizer."""
+"""Find the line at which a program goes wrong, from its traceback or from a sanitizer."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from yutnori.running.process import Cancelled
 from yutnori.running.solvers import Solver, Source
 
 TRIES = 5
-SLOWER = 10  # A sanitized program's share of memory.
+SLOWER = 10  # A sanitized program gets this many times the memory limit.
 
 
 def _lines_in(trace: str, solver: Source) -> list[int]:
@@ -38,7 +38,7 @@ def from_traceback(solver: Solver, runs: Runs) -> Message | None:
 
 
 def from_sanitizer(solver: Solver, inputs: Sequence[Dice], run_copy: RunCopy) -> Message | None:
-    """None also where the compiler has no sanitizers."""
+    """Return the first error that a sanitizer finds, or None, as when the compiler has none."""
     if not (isinstance(solver, Source) and solver.language.sanitized_build and inputs):
         return None
     limits = replace(solver.limits, megabytes=solver.limits.megabytes * SLOWER)

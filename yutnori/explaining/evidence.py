@@ -1,4 +1,4 @@
-"""What is known of a solver: its answers, and its traces where they can be had."""
+"""What is known about a solver: its answers, and its traces if it can be traced."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -56,7 +56,7 @@ class Evidence:
 
 
 class Gather(Protocol):
-    """Returns the evidence after more runs, as far as the phase's share of the budget goes."""
+    """A function that returns the evidence after more runs, within the phase's budget."""
 
     def __call__(
         self, evidence: Evidence, run: Iterable[Dice], phase: Phase, *, trace: bool = False
@@ -98,7 +98,7 @@ def traced_until(
     phase: Phase,
     gather: Gather,
 ) -> Evidence:
-    """Trace a few inputs at a time, for as long as that works."""
+    """Trace a few inputs at a time, until `enough` holds, unless the solver gives no traces."""
     waiting = [dice for dice in inputs if dice not in evidence.traced]
     while waiting and evidence.traces and not enough(evidence):
         evidence, waiting = (

@@ -1,4 +1,4 @@
-"""All that can be said of a solver that has failed: how it reads and ends, and then its rules."""
+"""Explain a solver's failure: first its input, output and termination, and then its rules."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -27,7 +27,7 @@ from yutnori.mutating.locating import Experiment
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
 
-LIFTED = 4  # Times the time limit, for a program that passes it.
+LIFTED = 4  # A program that exceeds the time limit is rerun with this many times the limit.
 RERUNS = 3
 CONSTANT = 12  # Equal answers after which a solver is taken to give no other.
 
@@ -85,7 +85,7 @@ def _with_the_limit_lifted(log: Log, inputs: Inputs) -> Explained:
 
 
 def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Explained:
-    """Tell whether its rules are right, once what the judge would refuse is out of the way."""
+    """Check the rules in a copy that has a longer time limit, or its own input and output."""
     runs, evidence = log.runs, first_evidence(log)
     if not runs.failing:
         evidence, _ = screened(log, evidence, (), Phase.ESSENTIAL)
@@ -129,7 +129,10 @@ def _of_its_answers(log: Log, inputs: Inputs, evidence: Evidence | None) -> Expl
 
 
 def _follows_one_play(evidence: Evidence, runs: Runs) -> bool:
-    """A search scores thousands of plays. A greedy program scores each piece once for each die."""
+    """Return whether the program seems to be greedy.
+
+    A search scores thousands of plays, but a greedy program scores each piece once for each die.
+    """
     is_narrow = all(len(each.moves) <= RULES.pieces * LENGTH for each in evidence.traces)
     falls_short = all((run.answer or 0) < runs.expected(run.dice) for run in runs.wrong)
     return len(evidence.traces) > 1 and is_narrow and falls_short
@@ -172,7 +175,10 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
 
 
 def _run_again(log: Log, which: slice) -> None:
-    """Run some failing inputs in a used worker and in a fresh one. Limits are slow to pass."""
+    """Rerun some failing inputs in a used worker and in a fresh one, to detect flakiness.
+
+    Inputs that exceeded a limit are skipped, because they are slow.
+    """
     failures = {run.dice: run.failure for run in log.runs.failing}
     quick = [
         dice for dice, how in failures.items() if not (how and (how.passed_a_limit or how.batch))
@@ -191,7 +197,7 @@ def _failed_sample(runs: Runs) -> Iterator[Message]:
 
 
 def _other_failures(log: Log, exact: bool) -> Iterator[Message]:
-    """Yield what the verdict, which is the first failure's, leaves unsaid."""
+    """Yield notes on what the verdict leaves out, since it reflects only the first failure."""
     runs = log.runs
     unanswered = [(run.dice, run.failure) for run in runs.failing if run.failure]
     if unanswered and not runs.failing[0].failure:

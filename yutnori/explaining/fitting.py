@@ -23,7 +23,7 @@ class Measure(Protocol):
     def loss(self, rules: Rules, /) -> float: ...
 
     def heats(self, rules: Rules) -> Sequence[Loss]:
-        """Return quicker losses, on ever more of what these rules leave unexplained."""
+        """Return quicker loss functions, on growing samples of what the rules leave unexplained."""
 
     def candidates(self, rules: Rules) -> Iterable[Sequence[Mistake]]:
         """Yield the general mistakes that might be added, and then the narrow ones."""
@@ -65,7 +65,7 @@ def search(measure: Measure, stop: Callable[[], bool], start: Fit = ()) -> list[
             left |= _race(rules, candidates, measure, stop)
             if min(left.values(), default=loss) <= loss / 2:
                 break  # A general mistake that does so much is preferred to any narrow one.
-        # A fault of the search makes every later race slow, so it must earn its place.
+        # A fault of the search makes every later race slow, so it must halve the loss.
         left = {m: each for m, each in left.items() if each <= loss / 2 or m.family != "searches"}
         if (least := min(left.values(), default=loss)) > (1 - LEAST_GAIN) * loss:
             break

@@ -1,4 +1,4 @@
-"""Failures that come from how a program reads and writes, and a way to see past them."""
+"""Diagnose failures in a program's input and output, and work around them to check its rules."""
 
 import re
 from dataclasses import replace
@@ -46,7 +46,7 @@ def never_sees_the_dice(runs: Runs) -> bool:
 
 
 def plain_cause(solver: Solver, runs: Runs) -> Message | None:
-    """What explains every failure, where the runs so far and the source both point to it."""
+    """Return one cause for every failure, if the runs so far and the source both point to it."""
     if _unread(runs) and _silent(runs) and isinstance(solver, Source):
         function = solver.language.only_function(solver.text)
         if function and solver.arguments:
@@ -67,7 +67,7 @@ def plain_cause(solver: Solver, runs: Runs) -> Message | None:
 
 
 def never_ends(solver: Solver, runs: Runs) -> Message | None:
-    """Tell of a program that is done with its search, and passes the time limit all the same."""
+    """Return a message if the program finishes its search but still exceeds the time limit."""
     late = [(run, run.failure) for run in runs.values() if run.failure and run.passed_a_limit]
     if not late or len(late) < len(runs):
         return None
@@ -84,7 +84,10 @@ def _ending_in_the_answer(run: Run, runs: Runs) -> str:
 
 
 def _printing(solver: Solver, output: str) -> Message:
-    """The line whose words were printed, or else the one print that cannot be the answer's."""
+    """Return a message that names the line that printed the extra output.
+
+    That is the line whose text was printed, or else the one print that cannot be the answer's.
+    """
     lines = _lines(solver, "prints")
 
     def words(line: str) -> list[str]:
@@ -105,7 +108,7 @@ def _printing(solver: Solver, output: str) -> Message:
 
 
 def _causes(solver: Solver, runs: Runs, way: OwnWay, extra: str) -> list[Message]:
-    """Each way in which it departs from what a judge expects, the most urgent first."""
+    """Return each way in which its input and output differ from the judge's, most urgent first."""
     found = []
     if _unread(runs):
         found += [_at("reads-a-file", line) for line in _lines(solver, "reads_a_file")[:1]]
@@ -122,7 +125,7 @@ def _causes(solver: Solver, runs: Runs, way: OwnWay, extra: str) -> list[Message
 
 
 def _with_our_files(solver: Solver) -> Solver:
-    """The source, with the files that it opens renamed to those that we provide."""
+    """Return the solver with the files that it opens renamed to those that we provide."""
     if not isinstance(solver, Source):
         return solver
     lines = solver.text.split("\n")
@@ -138,9 +141,9 @@ def _with_our_files(solver: Solver) -> Solver:
 
 
 def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, str] | None:
-    """The way of feeding and reading it that gives the most answers that could be this game's.
+    """Return the input and output convention that gives the most plausible answers, or None.
 
-    With it, what the program printed, if that was more than one number.
+    Also return what the program printed, if that was more than one number.
     """
     probes = [*SAMPLES, *suite.load().core][:PROBES]
     best, found = (0, 0), None
@@ -162,7 +165,10 @@ def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, st
 
 
 def own_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[Solver, list[Message]] | None:
-    """A copy that is fed and read in the program's own way, and what that way is, if it has one."""
+    """Return a copy that is run with the program's own input and output convention, or None.
+
+    Also return the messages that describe that convention.
+    """
     extra = any(
         run.failure and run.failure.how in ("unreadable", "output") for run in runs.values()
     )

@@ -1,4 +1,4 @@
-"""How far some rules are from the evidence: by departures, or else by wrong answers."""
+"""Measure how far some rules are from the evidence: by departures, or else by wrong answers."""
 
 import math
 import random
@@ -56,7 +56,7 @@ class Departures:
         return sum(ILLEGAL * len(illegal) + len(missed) for illegal, missed in both)
 
     def loss_of(self, fit: Fit) -> float:
-        """It is infinite for mistakes whose plays cannot be worked out."""
+        """Return the loss of a fit. It is infinite if the fit's plays cannot be computed."""
         with suppress(NotModelled):
             return self.loss(rules_for(*fit, lanes=True))
         return math.inf
@@ -98,7 +98,7 @@ class Departures:
         yield [*at_work_in(turns, listed("rare")), *false_blocks(turns)]
 
     def changes(self, before: Fit, after: Fit) -> list[Change]:
-        """Return what other mistakes do to the illegal plays, and to the missed ones."""
+        """Return how the illegal plays and the missed plays change from one fit to another."""
         counts = np.zeros((2, 3), int)
         with suppress(NotModelled):
             for trace in self.traces:
@@ -123,7 +123,10 @@ class WrongAnswers:
         return {dice: got - self._given[dice] for dice, got in zip(inputs, theirs, strict=True)}
 
     def loss(self, rules: Rules, inputs: Sequence[Dice] = ()) -> float:
-        """Being exact counts most, but being nearer counts too, for when faults overlap."""
+        """Return a loss that counts wrong predictions and, with less weight, how far off they are.
+
+        Being closer matters when faults overlap.
+        """
         off = np.abs(list(self._off(inputs or self._sample, rules).values()))
         return round(float(((off != 0) + np.log2(1 + off) / 3).sum()), 6)
 
@@ -134,7 +137,7 @@ class WrongAnswers:
         return [partial(self.loss, inputs=unexplained[:a] + explained[:b]) for a, b in HEATS]
 
     def _lost_turns(self, rules: Rules) -> Iterator[Turn]:
-        """Those of the best plays that the program falls short of."""
+        """Yield the turns of the best plays on inputs where the program scores too little."""
         off = self._off(self._sample, rules)
         for dice in [dice for dice in off if off[dice] > 0][:3]:
             pieces = [START] * rules.pieces
@@ -144,6 +147,6 @@ class WrongAnswers:
 
     def candidates(self, rules: Rules) -> Iterator[list[Mistake]]:
         yield list(usual())
-        # An answer names no square, so all are tried. Beside a faulty search, each is too slow.
+        # An answer names no square, so all are tried. With a faulty search, that is too slow.
         if not (self._traces_tell_more or rules.search & FAULTS):
             yield [*listed("rare"), *false_blocks(self._lost_turns(rules))]

@@ -1,4 +1,4 @@
-"""Traces of a solver that has been right so far. They show a mistake far sooner than answers do."""
+"""Trace a solver that has been right so far. Traces show a mistake far sooner than answers do."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,13 +19,14 @@ MOST_EVENTS, MOST_KEPT = 30_000_000, 8
 def screened(
     log: Log, evidence: Evidence, inputs: Sequence[Dice], phase: Phase
 ) -> tuple[Evidence, Fit]:
-    """Trace these inputs. If a mistake shows, run the solver where that changes the answer.
+    """Trace these inputs.
 
-    The fit that is returned is of mistakes that account for every departure and change no answer.
+    If a mistake shows, run the solver where that changes the answer. Return the evidence, and any
+    mistakes that account for every departure but change no answer.
     """
 
     def enough(now: Evidence) -> object:
-        if phase is Phase.ESSENTIAL:  # Traces can stand in for the core only while all are clean.
+        if phase is Phase.ESSENTIAL:  # Traces replace the core inputs only if all are clean.
             return log.runs.failing or len(now.clean) < len(now.traced)
         too_many = now.events > MOST_EVENTS or len(now.traces) >= MOST_KEPT
         return log.runs.failing or too_many or now.traces[0].prunes

@@ -18,7 +18,7 @@ def _neighbours(dice: Dice) -> Iterator[Dice]:
 
 
 def shrink(dice: Dice, failing: Callable[[Sequence[Dice]], Sequence[Dice]]) -> Dice:
-    """`failing` picks out the inputs that fail. It is asked about at most BUDGET in all."""
+    """Return the simplest failing input found. `failing` filters at most BUDGET inputs in all."""
     tried: set[Dice] = set()
     while len(tried) < BUDGET:
         simpler = {each for each in _neighbours(dice) if simplicity(each) < simplicity(dice)}

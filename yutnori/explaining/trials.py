@@ -1,4 +1,4 @@
-"""Fresh inputs on which a fit could be shown false."""
+"""Choose new inputs that could refute a fit."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,1 +1,1 @@
-"""A class of submissions."""
+"""Grade the submissions of a whole class."""

@@ -46,7 +46,7 @@ class Listing(NamedTuple):
 
 
 def _readable(name: bytes) -> str:
-    """In the composed form, which a Mac does not use."""
+    """Decode a file name and normalize it to the composed form, which macOS does not use."""
     return unicodedata.normalize("NFC", decode_name(name))
 
 
@@ -87,7 +87,10 @@ def _in_folder(folder: Path, parts: Parts, ours: Path, found: Listing) -> None:
 
 
 def _name_in_zip(info: zipfile.ZipInfo) -> bytes:
-    """With no flag or field for UTF-8, a name is in whatever encoding its maker's system had."""
+    """Return the bytes of a zip member's name, from its Unicode path field if it has one.
+
+    With no flag or field for UTF-8, a name is in the encoding of the system that made the zip.
+    """
     name, extra = (
         info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437"),
         info.extra,
@@ -162,7 +165,10 @@ def _with_zips_opened(listed: Listing) -> Listing:
 
 @contextmanager
 def listed(path: Path, ours: Path) -> Iterator[Listing]:
-    """`ours` is the folder that the results go to, which may lie among the submissions."""
+    """Yield the listing of a folder or a zip.
+
+    `ours` is the folder for the results. It may lie among the submissions, and is skipped.
+    """
     found = Listing([], {})
     if path.is_dir():
         _in_folder(path, (), ours.resolve(), found)

@@ -34,13 +34,13 @@ HOPELESS = 8
 
 
 def _is_hopeless(runs: Runs) -> bool:
-    """It has answered none of its first inputs, or read none of them."""
+    """Return whether the program answered none of its first inputs, or read none of them."""
     unread = (run.unread for run in runs.values())
     return len(runs) == HOPELESS and (len(runs.unanswered) == HOPELESS or all(unread))
 
 
 def _page_names(students: Sequence[str]) -> dict[str, str]:
-    """Distinct even where the case of letters is ignored."""
+    """Return a page name for each student. The names are distinct even if case is ignored."""
     names: dict[str, str] = {}
     for student in students:
         name, count = submissions.safe_name(student), 1
@@ -67,13 +67,13 @@ class _Grader:
         described = repr((self.common, self.options.budget, self.inputs.seed, self.inputs.examples))
         self._setting = digest(described.encode())
         self._toolchains: dict[str, str] = {}  # By language.
-        self.checked: list[str] = []  # The students whose results were not kept.
+        self.checked: list[str] = []  # The students whose results were not in the cache.
         self._checking: dict[Path, Lock] = {}
 
     def grade(
         self, student: str, handed_in: Submission, solver: Source | Problem | None
     ) -> tuple[Grade, str]:
-        """With the student's page."""
+        """Return the student's grade and the student's page."""
         grade, findings = Grade(student, len(self.common)), None
         unused = list(map(submissions.name_of, handed_in.superseded))
         if isinstance(solver, Problem):
@@ -94,7 +94,7 @@ class _Grader:
         return grade, classes.student_page(grade, findings, self.say)
 
     def _toolchain(self, solver: Source) -> str:
-        """Also after Ctrl-C, so that what was kept still counts."""
+        """Return the toolchain's version, even after Ctrl-C, so that cached results still count."""
         if solver.language.name not in self._toolchains:
             with suppress(Problem), closing(Runner(solver)) as runner:
                 self._toolchains[solver.language.name] = runner.toolchain(lambda: False)
@@ -188,7 +188,10 @@ def _written(
     into: Path,
     say: Words,
 ) -> Graded:
-    """The pages, the sheet and the index. Half a grading does not replace a whole one's sheet."""
+    """Write the pages, the sheet and the index.
+
+    An interrupted grading does not replace a complete one's sheet.
+    """
 
     def write(name: str, data: str | bytes) -> str:
         written = record.write(into, name, files.encoded(data) if isinstance(data, str) else data)
@@ -216,9 +219,9 @@ def grade(
     progress: Progress,
     keep: Callable[[str, Result], object],
 ) -> Graded:
-    """Everyone's right answers are counted on the same inputs. Who passes those gets a whole check.
+    """Grade every student, counting right answers on the same inputs for all.
 
-    `keep` gets each whole result.
+    A program that passes those inputs gets a full check. `keep` is called with each full result.
     """
     _ensure_usable(path, into)
     said: list[Message] = []

@@ -1,4 +1,4 @@
-"""Results kept by content, so that the same command checks only what is new."""
+"""Results cached by content, so that repeating a command checks only what is new."""
 
 import hashlib
 import json
@@ -16,21 +16,24 @@ FORMAT = 1
 
 @cache
 def method() -> str:
-    """A digest of yutnori's own code and data, which changes whenever the check does."""
+    """Return a digest of yutnori's own code and data, which changes whenever the check does."""
     files = (file for folder in OUR_FOLDERS for file in sorted(folder.rglob("*")) if file.is_file())
     own = (file.read_bytes() for file in files if "__pycache__" not in file.parts)
     return hashlib.sha256(b"".join(own)).hexdigest()
 
 
 def path_for(folder: Path, solver: Source, setting: str) -> Path:
-    """`setting` stands for the inputs and the options."""
+    """Return the path of a solver's cached result. `setting` identifies the inputs and options."""
     contents = {path: hashlib.sha256(data).hexdigest() for path, data in solver.files.items()}
     key = json.dumps([method(), setting, solver.path, solver.arguments, contents])
     return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
 def load(path: Path, toolchain: str) -> tuple[Facts, int] | None:
-    """The findings and the number of right answers. None if damaged, or another compiler's."""
+    """Return the cached findings and the number of right answers.
+
+    Return None if the file is missing or damaged, or was made with another toolchain.
+    """
     with suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads(path.read_bytes())
         usable = (record["kept"], record["toolchain"]) == (FORMAT, toolchain)
@@ -40,7 +43,7 @@ def load(path: Path, toolchain: str) -> tuple[Facts, int] | None:
 
 
 def save(path: Path, findings: Facts, right: int, toolchain: str) -> None:
-    """As a JSON report with three more fields."""
+    """Save the findings as a JSON report with three more fields."""
     record = json.loads(stored.dumps(findings)) | {
         "kept": FORMAT,
         "right": right,

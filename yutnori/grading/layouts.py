@@ -43,7 +43,7 @@ class Name(NamedTuple):
 
 
 def read(names: Sequence[str], layout: str) -> dict[str, Name]:
-    """Those of the names that fit the layout."""
+    """Parse the names that fit the layout, and leave out the others."""
     found = {}
     for name in names if layout in _PATTERNS else ():
         if match := re.fullmatch(_PATTERNS[layout], name):
@@ -59,12 +59,12 @@ def read(names: Sequence[str], layout: str) -> dict[str, Name]:
 
 
 def resembled(names: Sequence[str]) -> str | None:
-    """The export whose pattern most of these names fit."""
+    """Return the export layout whose pattern most of these names fit, or None."""
     return next((each for each in SYSTEMS if len(read(names, each)) > len(names) / 2), None)
 
 
 def chosen(names: Sequence[str], said: list[Message]) -> str:
-    """The layout that cannot merge two people. Raises Problem where no reading is safe."""
+    """Return a layout that cannot merge two people. Raise Problem if none is safe."""
     if not (layout := resembled(names)):
         if any(each.student in map(stem, names) for each in read(names, "versions").values()):
             said.append(message("perhaps-versions"))

@@ -1,4 +1,4 @@
-"""What a folder of grades remembers, so that the next grading destroys nothing."""
+"""The record kept in a folder of grades, so that the next grading destroys nothing."""
 
 import csv
 import hashlib
@@ -36,16 +36,20 @@ class Record:
     verdicts: dict[str, str | None] = field(default_factory=dict)
 
     def ensure_same_class(self, source: str, now: Mapping[str, str], into: Path) -> None:
-        """Most students must be there again, and from another place with the same files too."""
+        """Raise Problem unless at least half of the recorded students are present again.
+
+        If the submissions come from another path, those students' files must be the same too.
+        """
         elsewhere = self.source not in ("", source)
         again = [s for s in self.files if s in now and not (elsewhere and now[s] != self.files[s])]
         if len(again) < len(self.files) / 2:
             raise Problem("another-class", path=str(into), again=len(again), count=len(self.files))
 
     def write(self, into: Path, name: str, data: bytes) -> str:
-        """Write `name`, unless someone has changed it. Returns the name that was written.
+        """Write `name`, or a numbered name if someone has edited that file.
 
-        After grades.csv comes grades-2.csv, and after students/kim.html, students-2/kim.html.
+        Return the name used. After grades.csv comes grades-2.csv, and after students/kim.html,
+        students-2/kim.html.
         """
         for number in count(1):
             free = name if number == 1 else re.sub(r"(?=[./])", f"-{number}", name, count=1)
@@ -58,7 +62,7 @@ class Record:
         return free
 
     def remove(self, into: Path, name: str) -> None:
-        """Unless someone has changed it."""
+        """Delete a file that we wrote, unless someone has edited it."""
         with suppress(OSError):
             if digest((into / name).read_bytes()) == self.sheets.get(name):
                 (into / name).unlink()
@@ -95,7 +99,10 @@ def _earlier(into: Path) -> Record:
 
 
 def _with_its_pages(record: Record, into: Path) -> Record:
-    """Release 0.2 kept no digests of pages. One that is older than the record was not edited."""
+    """Add the digests of pages to a record from release 0.2, which stored none.
+
+    A page that is older than the record has not been edited.
+    """
     with suppress(OSError):
         pages = [*into.glob(INDEX), *into.glob(f"{PAGES}/*.html")]
         for page in () if any(name.endswith(".html") for name in record.sheets) else pages:
@@ -106,7 +113,7 @@ def _with_its_pages(record: Record, into: Path) -> Record:
 
 @contextmanager
 def held(into: Path) -> Iterator[Record]:
-    """No other grading may use the folder meanwhile."""
+    """Lock the folder against other gradings, and yield its record."""
     lock = filelock.FileLock(into / LOCK, blocking=False)
     with os_errors_as("cannot-write", path=str(into)):
         try:

@@ -1,4 +1,4 @@
-"""Whose each file is. Every entry goes to a student or is left out, and each guess is said."""
+"""Assign each file to a student or leave it out, and report every guess."""
 
 import re
 from collections import defaultdict
@@ -30,7 +30,7 @@ class Owned(NamedTuple):
 
 
 def _tops(entries: Sequence[Entry]) -> set[str]:
-    """The names that could be students' by themselves: folders, zips and source files."""
+    """Return the top-level names that could be students: folders, zips and source files."""
     return {e.parts[0] for e in entries if e.parts[1:] or not e.read or language_of(e.parts[0])}
 
 
@@ -39,7 +39,10 @@ def _within(top: str, entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _less_the_top_folder(entries: Sequence[Entry], said: list[Message]) -> Sequence[Entry]:
-    """A lone folder is the class's if it holds several folders or programs, or one folder alone."""
+    """Strip any lone top-level folder that belongs to the class rather than to a student.
+
+    It is the class's if it holds several folders or programs, or just one folder.
+    """
     while len(tops := _tops(entries)) == 1:
         (top,) = tops
         within = _within(top, entries)
@@ -65,7 +68,10 @@ def _owned(entry: Entry, named: layouts.Name | None) -> tuple[str, Owned]:
 
 
 def _as_first_named(entries: Sequence[Entry]) -> list[Entry]:
-    """Canvas numbers a file that is handed in again. A name that a source mentions is its own."""
+    """Remove the number that Canvas adds to the name of a resubmitted file.
+
+    A name that appears in one of the sources is the original, and is kept.
+    """
     text = b""
     for entry in entries:
         with suppress(Problem):
@@ -111,7 +117,7 @@ def _of_one_list(
 
 
 def by_student(listing: Listing, layout: str | None, said: list[Message]) -> dict[str, Submission]:
-    """It adds to what the listing leaves out."""
+    """Return each student's submission. Files that are no one's are added to `listing.left_out`."""
     entries = list(_less_the_top_folder(listing.entries, said))
     if layout != "sections":
         return _of_one_list(listing._replace(entries=entries), layout, said)

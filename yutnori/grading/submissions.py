@@ -21,7 +21,7 @@ _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")
 
 
 def safe_name(name: str) -> str:
-    """A file's name that every system allows."""
+    """Return a version of a file name that every system allows."""
     name = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^[. ]|[. ]$', "_", name)
     name = name.encode()[:200].decode(errors="ignore")
     return f"_{name}" if not name or _RESERVED.match(name) else name
@@ -34,7 +34,7 @@ def _could_start(name: str, content: bytes) -> bool:
 
 
 def _needs(contents: Mapping[str, bytes]) -> dict[str, set[str]]:
-    """For each source file, those of the student's own files that it includes or imports."""
+    """Return, for each source file, the student's own files that it includes or imports."""
     if len(contents) == 1:
         return {name: {name} for name in contents}
     with os_errors_as("cannot-run"), tempfile.TemporaryDirectory(prefix="yutnori-") as folder:
@@ -50,7 +50,7 @@ def _needs(contents: Mapping[str, bytes]) -> dict[str, set[str]]:
 
 
 def _contents(entries: Sequence[Entry]) -> dict[str, bytes]:
-    """Of the files that a program could be made of. A student's tests are none of those."""
+    """Return the contents of the files that could be part of the program, leaving out tests."""
     for entry in entries:
         if entry.problem:
             raise entry.problem
@@ -76,7 +76,7 @@ def name_of(entry: Entry) -> str:
 
 
 def solver_in(entries: Sequence[Entry]) -> Source:
-    """Raises Problem where it is not clear which file is the program, or it cannot be read."""
+    """Return the student's program. Raise Problem if it is ambiguous or cannot be read."""
     contents = _contents(entries)
     needs = _needs(contents) if any(map(language_of, contents)) else {}
     helpers = {each for name in needs for each in needs[name] if name not in needs.get(each, ())}

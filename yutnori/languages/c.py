@@ -32,7 +32,10 @@ _PAUSE = r"""(?:\bstd\s*::\s*)?\bsystem\s*\(\s*"(?i:pause|cls)(?:\s*>\s*(?i:nul+
 
 
 def _live(source: str) -> Lines:
-    """The lines that the judge's preprocessor keeps. A condition too hard to read keeps both."""
+    """Return the lines that the judge's preprocessor keeps.
+
+    If a condition is too hard to evaluate, both of its branches are kept.
+    """
     defined, kept = {"ONLINE_JUDGE", "BOJ", "1", "__linux__", "__GNUC__"}, []
     live: list[bool | None] = [True]
     for number, line in without_c_comments(source):

@@ -22,12 +22,12 @@ _PUBLIC = re.compile(r"\bpublic\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+
 
 
 def _for_the_system(name: str) -> str:
-    """Java runs under UTF-8, whatever encoding Python uses for file names."""
+    """Return the file name for a class. Java uses UTF-8, whatever Python uses for file names."""
     return os.fsdecode(name.encode())
 
 
 def _file_stem(source: str) -> str:
-    """The name that javac demands of this file: that of its public top-level class."""
+    """Return the name that javac demands of this file: that of its public top-level class."""
     code, bodies = _NOT_CODE.sub(" ", source), 1
     while bodies:
         code, bodies = re.subn(r"\{[^{}]*\}", " ", code)
@@ -36,7 +36,7 @@ def _file_stem(source: str) -> str:
 
 
 def _main_class(classes: Path, source: Path) -> str | None:
-    """The compiled class that has a `main`: Main if there are several, or else the public one."""
+    """Return the compiled class with a `main`. Of several, prefer Main, and then the public one."""
     # JDK 25 would start any method of that name, and the judge's only this one.
     code = _NOT_CODE.sub(" ", source.read_text("utf-8"))
     modifiers = re.findall(r"([\w\s]*)\bvoid\s+main\s*\((?!\s*\))", code)

@@ -9,7 +9,10 @@ _BUILD = "node --check {source}"
 
 
 def _as_on_linux(source: str) -> str:
-    """The judge's system. Windows has no /dev/stdin, but `readFileSync` takes its number too."""
+    """Rewrite the source so that it runs as on Linux, the judge's system.
+
+    Windows has no /dev/stdin, but `readFileSync` also accepts its file descriptor.
+    """
     source = re.sub(r"\bprocess\.platform\b", '"linux"', source)
     if sys.platform == "win32" and "readFileSync" in source:
         return re.sub(r"""(["'`])/dev/stdin\1""", "0", source)

@@ -26,7 +26,7 @@ NATIVE, JVM, OTHER = Limits(2.0, 512), Limits(5.0, 1040), Limits(8.0, 1056)
 
 
 def without(comments: str, source: str) -> Lines:
-    """Numbered lines, less what the pattern's first group matches."""
+    """Return the numbered lines, without what the pattern's first group matches."""
     code = re.sub(
         comments, lambda found: "\n" * found[1].count("\n") if found[1] else found[0], source
     )
@@ -42,7 +42,7 @@ def probe(name: str) -> str:
 
 
 def referred_to(pattern: str, *endings: str) -> Callable[[Path, str], Iterator[Path]]:
-    """Finds the files that a source names, with the endings that such a name may leave out."""
+    """Return a function that finds the files that a source names, trying each optional ending."""
 
     def find(file: Path, text: str) -> Iterator[Path]:
         for found in re.finditer(pattern, text, re.M):
@@ -75,7 +75,11 @@ class Syntax:
 
 @dataclass(frozen=True, kw_only=True)
 class Language:
-    """Commands are split at spaces, then {source}, {out}, {main}, {memory} and {python} filled."""
+    """How to build, run and diagnose programs in one language.
+
+    Commands are split at spaces, and then {source}, {out}, {main}, {memory} and {python} are filled
+    in.
+    """
 
     name: str
     suffixes: tuple[str, ...]

@@ -21,7 +21,7 @@ _READS = r"\binput\b|stdin|open\(0"
 
 
 def _parse(text: str) -> ast.Module:
-    """An empty module where it does not parse: the build reports that."""
+    """Parse the text, or return an empty module if that fails. The build reports the error."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
@@ -30,7 +30,7 @@ def _parse(text: str) -> ast.Module:
 
 
 def package_root(folder: Path) -> Path:
-    """The folder from which the package in `folder`, if it is one, is imported."""
+    """Return the folder from which the package in `folder`, if it is one, is imported."""
     while os.path.isfile(folder / "__init__.py") and folder != folder.parent:
         folder = folder.parent
     return folder
@@ -43,7 +43,7 @@ def _module_files(root: Path, dotted: str) -> Iterator[Path]:
 
 
 def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """Each imported name, with its number of leading dots."""
+    """Yield each imported name, with its number of leading dots."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((0, alias.name) for alias in node.names)
@@ -52,7 +52,10 @@ def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
 
 
 def named_files(file: Path, text: str, roots: list[Path], generous: bool) -> Iterator[Path]:
-    """What it may import from `roots`. With `generous`, also what its strings may name."""
+    """Yield the files that it may import from `roots`.
+
+    With `generous`, also yield the files that its strings may name.
+    """
     tree, modules = _parse(text), []
     for level, name in _imports(tree):
         if not level:
@@ -85,7 +88,7 @@ def _notes(source: str, files: Collection[str], _: str) -> Iterator[Message]:
 
 
 def _only_function(source: str) -> str | None:
-    """In a file that reads nothing, a function that could take the dice: `solve` if it has one."""
+    """Return a function that could take the dice, preferably `solve`, if no input is read."""
     names = [
         node.name
         for node in _parse(source).body
@@ -97,7 +100,7 @@ def _only_function(source: str) -> str | None:
 
 
 def _with_probe(source: str) -> str:
-    """After any import from `__future__`, which must come first."""
+    """Insert the probe after any import from `__future__`, which must come first."""
     start = max(
         (each.end() for each in re.finditer(r"(?m)^from __future__ .*\n", source)), default=0
     )

@@ -19,7 +19,7 @@ _BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.suffixes + e
 
 
 def paths_in(text: str, folder: Path) -> list[Path]:
-    """What a script or a command line could mean by its words, also after a `cd`."""
+    """Return the existing paths that a script or a command line could mean, even after a `cd`."""
     text = os.path.expandvars(re.sub(r"(?<![\w/])~/", "$HOME/", text))
     quoted = re.findall(r'"([^"\n]+)"', text) + re.findall(r"'([^'\n]+)'", text)
     words = {word for word in (*quoted, *re.findall(r"[\w./-]+", text)) if word.strip("/.")}
@@ -32,7 +32,7 @@ def paths_in(text: str, folder: Path) -> list[Path]:
 def _named(
     file: Path, text: str, includer: Language | None, roots: list[Path], generous: bool
 ) -> Iterator[tuple[Path, Language | None]]:
-    """Each file that this one may need, with the language that it is included as."""
+    """Yield each file that this one may need, with the language that it is included as."""
     language = _BY_SUFFIX.get(file.suffix.lower(), includer)
     if language is python.PYTHON or re.match(r"#!.*(python|pypy)", text):
         yield from ((each, None) for each in python.named_files(file, text, roots, generous))
@@ -46,7 +46,7 @@ def _named(
 def gather(
     paths: Iterable[Path], *, generous: bool = False, roots: Iterable[str] = ()
 ) -> dict[str, bytes]:
-    """These files and those that they import or include, by absolute path.
+    """Return the contents of these files and those that they import or include, by absolute path.
 
     `generous` adds every file that their text names, such as data or a script's helper.
     """

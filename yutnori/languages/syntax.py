@@ -54,7 +54,7 @@ class Variable(NamedTuple):
 
 
 class Wrap(NamedTuple):
-    """What stands in place of some bytes, given what they hold."""
+    """A replacement for a range of bytes, computed from the text in that range."""
 
     start: int
     end: int
@@ -62,7 +62,10 @@ class Wrap(NamedTuple):
 
 
 def rewritten(data: bytes, wraps: Iterable[Wrap]) -> str:
-    """Wraps may nest. Of two on the same bytes, the earlier goes outside."""
+    """Return the source with the wraps applied.
+
+    Wraps may nest. Of two on the same bytes, the earlier goes outside.
+    """
     waiting = sorted(wraps, key=lambda each: (each.start, each.start < each.end, -each.end))[::-1]
 
     def between(start: int, end: int) -> str:
@@ -125,7 +128,7 @@ def value(node: Node) -> int | None:
 
 
 def operands(node: Node) -> Iterator[tuple[Node, Node, Node]]:
-    """Left, operator and right; several times for Python's `a < b < c`."""
+    """Yield (left, operator, right), more than once for Python's `a < b < c`."""
     if node.type in BINARY:
         children = [each for each in node.children if "comment" not in each.type]
         yield from zip(children[::2], children[1::2], children[2::2], strict=False)
@@ -174,7 +177,7 @@ class Parsed:
         return [each for each in self._nodes if each.type in roles]
 
     def beside(self, node: Node, types: set[str]) -> list[Node]:
-        """Those of its own function, and of no function inside that."""
+        """Return the nodes of these types in the same function, but not in nested functions."""
         function = self.function_of(node)
         return [each for each in inside(function, types) if self.function_of(each) == function]
 
@@ -195,7 +198,7 @@ class Parsed:
 
     @cached_property
     def recursive_calls(self) -> list[Node]:
-        """The statements in which a function calls itself."""
+        """Return the statements in which a function calls itself."""
         found = []
         for statement in filter(self.is_recursive, self.every(CALL)):
             while statement.parent and statement.parent.type not in BLOCK:
@@ -228,7 +231,7 @@ class Parsed:
         return found
 
     def locals_at(self, node: Node, byte: int) -> list[str]:
-        """The function's variables that have a value at this byte, the latest first."""
+        """Return the function's variables that have a value at this byte, the latest first."""
         if (node, byte) not in self._locals:
             self._locals[node, byte] = self._locals_at(self.function_of(node), byte)
         return self._locals[node, byte]
@@ -245,7 +248,7 @@ class Parsed:
         return list(dict.fromkeys(reversed(seen)))
 
     def can_be_used(self, expression: Node, node: Node, byte: int) -> bool:
-        """Whether an expression from elsewhere means something at this byte."""
+        """Return whether an expression from elsewhere has its variables in scope at this byte."""
         own = set(self.locals_at(expression, expression.start_byte))
         shared = {each.name for each in self.variables if each.scope == self.root}
         return names(expression) & own <= {*self.locals_at(node, byte), *shared}

@@ -23,7 +23,7 @@ FORMAT = 1
 
 
 def default_folders() -> list[Path]:
-    """Where the system keeps such state, and then where the first release kept it."""
+    """Return the system's usual folder for state, and then the one that the first release used."""
     released = Path(os.getenv("XDG_STATE_HOME") or os.path.expanduser("~/.local/state"), "yutnori")
     return list(dict.fromkeys([user_state_path("yutnori", appauthor=False), released]))
 
@@ -43,7 +43,7 @@ def _checksum(key: str, start: int, stop: int) -> str:
 
 
 class Checkpoints:
-    """It reads the records in all the folders and under all the keys, and writes to the first."""
+    """The finished chunks, read from every folder and key, and written to the first of each."""
 
     def __init__(self, folders: Sequence[Path], identity: str, keys: Sequence[str]) -> None:
         self._key = keys[0]
@@ -74,7 +74,7 @@ class Checkpoints:
         return int(np.count_nonzero(self.done[inputs.start : inputs.stop]))
 
     def remaining(self, inputs: range, size: int) -> Iterator[range]:
-        """The inputs that are not done, in chunks of at most `size`."""
+        """Yield the inputs that are not done, in chunks of at most `size`."""
         for start in range(inputs.start, inputs.stop, size):
             waiting = ~self.done[start : min(start + size, inputs.stop)]
             edges = (start + np.flatnonzero(np.diff(waiting, prepend=False, append=False))).tolist()

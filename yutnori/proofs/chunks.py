@@ -37,7 +37,7 @@ def _not_from_copies(solver: Solver, fault: Unbuildable) -> Problem:
 
 
 def set_up(runner: Runner, stop: Stop) -> None:
-    """Build a solver that has passed the check. Failing to is no verdict on it now."""
+    """Build a solver that has passed the check. A failure now is a Problem, not a verdict."""
     try:
         runner.set_up(stop)
     except Unbuildable as fault:
@@ -64,7 +64,7 @@ def run_chunk(runner: Runner, chunk: range, expected: Sequence[int], stop: Stop)
 
 @contextmanager
 def local_workers(solver: Solver, jobs: int, stop: Stop) -> Iterator[Workers]:
-    """Threads only drive the work: the solver runs in processes of its own."""
+    """Yield workers on this machine. Threads only drive the solver, which runs in processes."""
     with closing(Runner(solver)) as runner:
         set_up(runner, stop)
         pool, over = ThreadPoolExecutor(jobs), Event()

@@ -11,14 +11,14 @@ _IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t
 
 
 def _imported(source: bytes) -> Iterator[str]:
-    """By pattern, because parsing every file of a large package takes seconds."""
+    """Yield the imported names. It uses a regex, because parsing a large package takes seconds."""
     for module, several in _IMPORT.findall(source):
         names = [module] if module else re.findall(rb"(?:^|,)\s*(\w+)", several)
         yield from (each.decode() for each in names)
 
 
 def _spec(name: str, search: Sequence[str]) -> ModuleSpec | None:
-    """Without running any of it. An editable install may have a finder of its own."""
+    """Find a module without running it. An editable install may have a finder of its own."""
     others = (finder.find_spec(name, None) for finder in sys.meta_path if finder is not PathFinder)
     return PathFinder.find_spec(name, list(search)) or next(filter(None, others), None)
 
@@ -36,7 +36,7 @@ def _files(spec: ModuleSpec) -> Iterable[Path]:
 
 
 def digests(own: Mapping[str, bytes], search: Sequence[str]) -> dict[str, str]:
-    """By name, each package that these files import, directly or through another."""
+    """Return a digest, by name, of each package that these files import, directly or not."""
     local = {part for path in own for part in (Path(path).stem, Path(path).parent.name)}
     waiting = [name for path in own if path.endswith(".py") for name in _imported(own[path])]
     seen, found = {*sys.stdlib_module_names, *local, "__main__"}, {}

@@ -1,4 +1,4 @@
-"""A solver frozen for a proof: copies of its files, and a key for all that shapes its answers."""
+"""Freeze a solver for a proof: copy its files, and hash everything that affects its answers."""
 
 import hashlib
 import json
@@ -18,14 +18,14 @@ from yutnori.running.workspace import map_paths
 
 
 def _is_tool(solver: Command) -> bool:
-    """Whether a command begins with an installed interpreter, which a copy would break."""
+    """Return whether a command begins with an installed interpreter, which copying would break."""
     program = Path(solver.argv[0])
     installed = program.is_symlink() or not program.is_relative_to(solver.cwd)
     return not program.is_absolute() or (len(solver.argv) > 1 and installed)
 
 
 def _named_by(solver: Command, ours: Sequence[Path]) -> list[Path]:
-    """The files that a command's arguments name, and all those in the folders that they name."""
+    """Return the files that a command's arguments name, and all those in folders that they name."""
     named: list[Path] = []
 
     def note(path: str) -> str:
@@ -44,7 +44,7 @@ def _named_by(solver: Command, ours: Sequence[Path]) -> list[Path]:
 
 
 def frozen(solver: Solver, ours: Sequence[Path]) -> Solver:
-    """The solver with its files inside, so that an edit during the proof changes nothing.
+    """Return the solver with copies of its files, so that an edit during the proof has no effect.
 
     `ours` are the paths that the proof itself writes to, which are no part of the solver.
     """
@@ -67,7 +67,7 @@ def _parts(solver: Solver) -> tuple[str, str, tuple[str, ...]]:
 
 
 def identity(solver: Solver) -> str:
-    """What stays the same when the solver is edited."""
+    """Return an id for the solver that stays the same when it is edited."""
     return _digest(_parts(solver))[:12]
 
 
@@ -80,7 +80,7 @@ def _packages(solver: Solver) -> dict[str, str]:
 
 
 def keys(solver: Solver, toolchain: str) -> list[str]:
-    """Today's key, then those that earlier releases gave the same proof.
+    """Return the proof's current key, and then the keys that earlier releases gave it.
 
     Changing what goes into this hash would orphan every stored checkpoint.
     """

@@ -30,7 +30,7 @@ from yutnori.running.runs import Run
 from yutnori.running.solvers import Solver
 
 CHUNK_SIZES = (125, 625, 3125)
-CHUNK_SECONDS = 2  # Long enough to hide the scheduling, short enough to lose.
+CHUNK_SECONDS = 2  # Long enough to hide scheduling costs, short enough that losing one is cheap.
 
 
 def prove(
@@ -133,7 +133,10 @@ class _Proof:
 
 
 def _ensure_copies_do_not_differ(log: Log, frozen: Solver, failing: Run) -> None:
-    """If only the copy fails, it lacks a file that we did not find. That is our limit."""
+    """Raise Problem if only the frozen copy fails on this input.
+
+    The copy then lacks a file that we did not find. That is our limitation, not the solver's fault.
+    """
     right, stop = log.runs.expected(failing.dice), log.budget.interrupted
     (original,) = log.runner.run_serially([failing.dice], stop, fresh=True)
     if original.answer != right or frozen is log.solver:
@@ -150,7 +153,7 @@ def _ensure_copies_do_not_differ(log: Log, frozen: Solver, failing: Run) -> None
 def run_chunks(
     chunks: Iterator[range], workers: Workers, finished: Callable[[range, float], None], stop: Stop
 ) -> Run | None:
-    """The first failing run in input order, or None once every chunk has finished."""
+    """Run the chunks. Return the first failing run in input order, or None if all pass."""
     running: dict[Future[Swept], range] = {}
     failing: Run | None = None
     while not stop():

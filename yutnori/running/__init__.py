@@ -1,1 +1,1 @@
-"""Solvers into runs. A run holds facts: nothing here knows right from wrong, or words them."""
+"""Build and run solvers. Nothing here gives a verdict on a run or puts it into words."""

@@ -1,4 +1,4 @@
-"""From a solver to a command that runs it."""
+"""Build a solver into a command that runs it."""
 
 import hashlib
 import os
@@ -30,9 +30,9 @@ VERSION_LIMITS = Limits(20.0, 4096)
 
 @dataclass
 class Unbuildable(Exception):
-    """The solver's own fault, before any input."""
+    """The solver could not be built or imported, through its own fault."""
 
-    why: Literal["errors", "limit", "no-main"] | Failure  # A failure is an import's.
+    why: Literal["errors", "limit", "no-main"] | Failure  # A Failure comes from an import.
     output: str = ""
 
 
@@ -53,7 +53,7 @@ class Build:
 
 
 def access(solver: Solver, readable: Iterable[Path], writable: Path) -> Access | None:
-    """None where it runs with the user's rights."""
+    """Return what the solver may access in the sandbox, or None if it runs unconfined."""
     if not (wants_a_sandbox(solver) and protection()):
         return None
     if isinstance(solver, Function):
@@ -72,7 +72,7 @@ def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
             if refusal.why != "errors" or solver.order or solver.sanitized:
                 raise
         _ensure_the_compiler_works(solver, stop)
-        return _source(solver, workspace, stop)  # The machine's fault may have been a passing one.
+        return _source(solver, workspace, stop)  # The machine's fault may have been temporary.
     workspace.copy_in(solver.files)
     made = (
         _function(solver, workspace)
@@ -139,7 +139,7 @@ def _tool(name: str, solver: Source) -> toolchains.Tool:
 
 
 def fill(template: str, solver: Source, **values: object) -> list[str]:
-    """One of the language's commands, ready to run."""
+    """Fill in one of the language's command templates, and return its arguments."""
     argv: list[str] = []
     for word in template.split():
         word += system.EXE if word == "{out}/program" else ""
@@ -151,7 +151,7 @@ def fill(template: str, solver: Source, **values: object) -> list[str]:
 
 
 def installed(solver: Source) -> tuple[Path, ...]:
-    """The files and folders of the tools that build it and run it."""
+    """Return the files and folders of the tools that build and run the solver."""
     commands = (solver.language.build, solver.language.run)
     first_words = {each.split()[0] for each in commands} - {"{out}/program"}
     names = {solver.interpreter[0] if each == "{python}" else each for each in first_words}
@@ -166,7 +166,7 @@ def tool(
     limits: Limits = BUILD_LIMITS,
     allowed: Access | None = None,
 ) -> process.Output:
-    """Of a flood of output, such as warnings, it keeps the beginning and the end."""
+    """Run a tool, such as a compiler. Of very long output, keep the beginning and the end."""
     env = workspace.environment(workspace.new_folder(), allowed)
     with ExitStack() as stack:
         sandbox = stack.enter_context(closing(system.Sandbox(allowed))) if allowed else None
@@ -203,7 +203,7 @@ def _source(solver: Source, workspace: Workspace, stop: Stop) -> Build:
 
 
 def copied(solver: Source, workspace: Workspace) -> Path:
-    """The solver's files in the workspace, in UTF-8, and the main one under a name of ours."""
+    """Copy the solver's files to the workspace as UTF-8, and return the renamed main file."""
     workspace.copy_in(solver.files)
     for path, content in solver.files.items():
         text = decode(content)
@@ -244,7 +244,7 @@ def compiled(solver: Source, template: str, workspace: Workspace, stop: Stop) ->
 
 
 def toolchain(solver: Solver, workspace: Workspace, stop: Stop) -> str:
-    """The version of whatever compiles or interprets this solver on this machine."""
+    """Return the version of whatever compiles or interprets this solver on this machine."""
     if isinstance(solver, Function):
         return f"{sys.implementation.name} {sys.version.split()[0]}"
     digest = ""

@@ -32,7 +32,7 @@ def _policy(access: Access) -> object:
 
 
 class _Launcher:
-    """It leads the process group in which all its children stay."""
+    """The launcher process. It leads the process group in which all its children stay."""
 
     def __init__(self, access: Access) -> None:
         policy = _policy(access)
@@ -74,7 +74,7 @@ class _Launcher:
 
 
 class Sandbox:
-    """It runs one child at a time, and keeps its launcher for as long as they end by themselves."""
+    """Runs one child at a time, and reuses its launcher as long as children exit by themselves."""
 
     def __init__(self, access: Access) -> None:
         self._access = access
@@ -126,7 +126,10 @@ class _Child(posix.Child):
         return code, seconds, peak * posix.PEAK_UNIT
 
     def has_too_many_tasks(self) -> bool:
-        """The limit on processes does not bind root, so they are counted too."""
+        """Return whether the child exceeds the limit on tasks.
+
+        RLIMIT_NPROC does not apply to root, so the tasks are counted too.
+        """
         import psutil
 
         now = linux.tasks() if posix.NAME == "linux" else 0

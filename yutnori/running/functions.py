@@ -24,7 +24,7 @@ class Resident(Program):
     process: Process | None = None
 
     def start(self, argv: Sequence[str], cwd: Path, stop: Stop) -> Output:
-        """Wait for the line that says that it is ready."""
+        """Start the process, and wait for the line that says that it is ready."""
         self.process = Process(argv, cwd, self.env, sandbox=self.sandbox)
         limits = Limits(max(self.limits.seconds, LOAD_SECONDS), self.limits.megabytes)
         return self.exchange(b"", 1, limits, stop)
@@ -49,7 +49,7 @@ class Resident(Program):
 
 
 class FunctionCaller(Resident):
-    """Its process is replaced when it dies."""
+    """Calls a Python function in a long-lived process, which is replaced when it dies."""
 
     used = False
 

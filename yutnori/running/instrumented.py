@@ -18,7 +18,7 @@ MOST_BYTES = 64 << 20
 
 
 def logged(folder: Path, order: bytes, start: Callable[[], Run]) -> Run:
-    """A run, with its log, of a program whose temporary folder this is."""
+    """Run an instrumented copy whose temporary folder is `folder`. Return the run with its log."""
     (folder / "order").write_bytes(order)
     (folder / "log").unlink(missing_ok=True)
     run = start()
@@ -28,7 +28,7 @@ def logged(folder: Path, order: bytes, start: Callable[[], Run]) -> Run:
 
 
 class Instrumented(OwnWayProgram):
-    """A process for each input."""
+    """Runs an instrumented copy, with one process for each input."""
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:

@@ -1,4 +1,4 @@
-"""Many inputs in one JVM. Starting it is half of what a Java program's run costs."""
+"""Run many inputs in one JVM. Starting the JVM is half the cost of a Java program's run."""
 
 import re
 import shutil
@@ -17,7 +17,7 @@ from yutnori.running.runs import NUMBER, Run
 from yutnori.running.solvers import Solver, Source
 from yutnori.running.workspace import Workspace
 
-SAMPLED = 47  # One pass in so many is run in a fresh process too.
+SAMPLED = 47  # One in this many right answers is checked in a fresh process too.
 # What reaches beyond a program's own classes, and so beyond a class loader.
 _SHARED_STATE = re.compile(
     r"\b(exit|exitProcess|halt|Thread|thread|Executors?|Timer|parallel\w*|Runtime|FileDescriptor"
@@ -29,7 +29,10 @@ _compiling = Lock()
 
 @dataclass
 class Sharing:
-    """What a solver's JVMs have in common. Once one misleads, none is used again."""
+    """The state that a solver's shared JVMs have in common.
+
+    Once one disagrees with a fresh process, none is used again.
+    """
 
     right: Callable[[Dice], int]
     trusted: bool = True
@@ -69,7 +72,7 @@ def host_command(solver: Source, build: Build, workspace: Workspace, stop: Stop)
 
 
 class WarmJvm(Resident):
-    """Only a right answer, well within the limits, is taken on the shared JVM's word."""
+    """Runs inputs in a shared JVM, and trusts only a right answer well within the limits."""
 
     def __init__(
         self,
@@ -111,7 +114,7 @@ class WarmJvm(Resident):
         return fresh
 
     def warm(self, dice: Dice, stop: Stop, edits: str = "") -> Run:
-        """A run with no answer tells nothing of why."""
+        """Run one input in the shared JVM. A run with no answer does not record why."""
         if not self.argv:
             java, *rest = host_command(self.source, self.build, self.workspace, stop)
             self.argv = [java, *self.flags, *rest]

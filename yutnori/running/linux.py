@@ -68,7 +68,7 @@ def _numbers(table: str) -> dict[str, int]:
 
 @cache
 def landlock_version() -> int:
-    """0 where there is none, or where we do not know the processor's system calls."""
+    """Return Landlock's version, or 0 if it is missing or we do not know the CPU's system calls."""
     try:
         return system_call(_numbers(_OTHERS)["landlock_create_ruleset"], None, 0, 1)
     except (OSError, ValueError):
@@ -82,7 +82,10 @@ def _step(code: int, value: int, if_so: int = 0, if_not: int = 0) -> bytes:
 def _rule(
     number: int, cases: Sequence[tuple[int, int, int, int]] = (), otherwise: int = _ALLOW
 ) -> list[bytes]:
-    """For one call. Each case is an argument's place, a mask, a value, and what then happens."""
+    """Return the filter's instructions for one system call.
+
+    Each case is an argument's position, a mask, a value, and the action to take on a match.
+    """
     body = []
     for place, mask, value, outcome in cases:
         body += [_step(_LOAD, 16 + 8 * place), _step(_AND, mask), _step(_IF_EQUAL, value, 0, 1)]
@@ -127,7 +130,10 @@ def _filter() -> bytes:
 
 
 def _reading(path: Path, hidden: Sequence[Path]) -> Iterator[tuple[Path, int]]:
-    """Landlock can only allow. So a folder with something hidden is allowed entry by entry."""
+    """Yield the rules that allow reading `path`, except for what is hidden.
+
+    Landlock can only allow, so a folder that holds something hidden is allowed entry by entry.
+    """
     if not any(each.is_relative_to(path) for each in hidden):
         yield path, _READING
     elif path not in hidden:
@@ -142,7 +148,7 @@ def _system() -> list[Path]:
 
 
 def policy(access: Access) -> tuple[dict[str, int], int, list[tuple[str, int]], bytes]:
-    """The arguments of the launcher's `confine`."""
+    """Return the arguments for the launcher's `confine`."""
     handled = (1 << 12 + min(landlock_version(), 3)) - 1  # Versions 2 and 3 each add a right.
     rules = [(access.writable, _READING | _WRITING), (Path(os.devnull), _OF_A_FILE)]
     if access.readable is None:
@@ -158,5 +164,5 @@ def policy(access: Access) -> tuple[dict[str, int], int, list[tuple[str, int]], 
 
 
 def tasks() -> int:
-    """How many processes and threads the whole machine has."""
+    """Return the number of processes and threads on the whole machine."""
     return int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])

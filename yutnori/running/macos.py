@@ -29,7 +29,10 @@ _PROFILE = """(version 1)
 
 
 def prefix(access: Access) -> list[str]:
-    """What goes before a command. Paths are parameters, so none is read as part of the profile."""
+    """Return the `sandbox-exec` arguments to put before a command.
+
+    Paths are passed as parameters, so that none is read as part of the profile.
+    """
     defined: list[str] = []
 
     def beneath(paths: Iterable[Path]) -> str:

@@ -1,4 +1,4 @@
-"""A callable as bytes, for the process that will call it."""
+"""Pickle a callable for the process that will call it."""
 
 import functools
 import io
@@ -16,7 +16,10 @@ _registering = Lock()
 
 
 def _can_be_imported(module: ModuleType) -> bool:
-    """Not so for a test module under pytest's --import-mode=importlib."""
+    """Return whether a module can be imported by its name.
+
+    A test module under pytest's --import-mode=importlib cannot.
+    """
     file = Path(module.__file__ or "")
     place = file.parent if file.name == "__init__.py" else file.with_suffix("")
     return any(Path(root, *module.__name__.split(".")).absolute() == place for root in sys.path)

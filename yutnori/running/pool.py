@@ -28,9 +28,10 @@ class Pool:
         return self._threads.submit(work).result()
 
     def stream(self, work: Callable[[T], U], items: Iterable[T]) -> Generator[U, None, None]:
-        """Results in order. Closing the generator waits for those that were begun.
+        """Yield the results in order.
 
-        Streams take even shares of the jobs, so the processes that they keep stay few.
+        Closing the generator waits for the work already begun. Streams take equal shares of the
+        jobs, so that they keep few processes alive.
         """
         running: deque[Future[U]] = deque()
         self._streams.append(None)

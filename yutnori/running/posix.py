@@ -29,7 +29,10 @@ split = shlex.split
 
 
 class _Stack:
-    """A child inherits our limit, and setting its own at the spawn costs more than a short run."""
+    """Raises our own stack limit while children are started, so that they inherit it.
+
+    Setting a child's limit as it is spawned costs more than a short run.
+    """
 
     lock, users, usual = threading.Lock(), 0, (0, 0)
 
@@ -58,7 +61,7 @@ judges_stack = _Stack.like_the_judges
 
 
 class Child:
-    """A process in a group of its own, with pipes that never make us wait."""
+    """A process in a group of its own, with pipes on which we never block."""
 
     can_escape = True  # Its children may leave the group.
     pid: int
@@ -87,7 +90,7 @@ class Child:
     def _start(
         self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], streams: Sequence[int]
     ) -> int | None:
-        """Returns a descriptor that becomes readable at its exit, if the system has such."""
+        """Start the process. Return a descriptor that is readable once it exits, if available."""
         stdin, stdout, stderr = streams
         with judges_stack():
             self._popen = subprocess.Popen(
@@ -113,7 +116,7 @@ class Child:
             self._close(self._input)
 
     def receive(self, seconds: float, out: bytearray, err: bytearray) -> bool:
-        """Wait at most so long for output or the exit. True if there was output."""
+        """Wait at most `seconds` for output or the exit. Return whether there was output."""
         received = False
         for descriptor, _ in self._poller.poll(min(seconds, self._longest_nap) * 1000):
             if descriptor in (self._stdout, self._stderr):
@@ -129,7 +132,7 @@ class Child:
         return received
 
     def ended(self) -> tuple[int, float, int] | None:
-        """Once it has ended: its status, its CPU seconds, and its peak of memory or 0."""
+        """Return the status, CPU seconds and peak memory (or 0), or None if it is still running."""
         pid, status, usage = os.wait4(self.pid, os.WNOHANG)
         if not pid:
             return None
@@ -181,8 +184,8 @@ def crash_name(status: int) -> str | None:
 
 
 def wants_a_core(process: "psutil.Process") -> bool:
-    """Whether any thread of it is ready to run. Java's first thread only waits."""
-    # macOS says this of a sleeping process too. There, that its CPU time grows has to do.
+    """Return whether any of its threads is ready to run. Java's first thread only waits."""
+    # macOS also calls a sleeping process "running", so there we rely on growing CPU time.
     if NAME != "macos" and process.status() == "running":
         return True
     with suppress(OSError):
@@ -193,7 +196,7 @@ def wants_a_core(process: "psutil.Process") -> bool:
 
 
 def most_jobs() -> int:
-    """How many the limit on open files has room for."""
+    """Return how many jobs the limit on open files allows."""
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return 1024 if files == resource.RLIM_INFINITY else max(1, (files - 16) // 32)
 

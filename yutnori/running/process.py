@@ -39,7 +39,7 @@ class Output:
     seconds: float = 0.0  # CPU time.
     breach: Breach | None = None
     unread: bool = False  # It ended without touching its input.
-    waited: float = 0.0  # The seconds in which it wanted no core.
+    waited: float = 0.0  # The seconds in which it slept.
 
 
 @dataclass
@@ -88,9 +88,9 @@ class Process:
     def exchange(
         self, data: bytes, limits: Limits, stop: Stop, lines: int = 0, *, clip: int = 0
     ) -> Output:
-        """Send data. Wait for so many lines, each within the limits, or with none for the exit.
+        """Send data, and wait for `lines` lines, each within the limits, or for the exit if 0.
 
-        With `clip`, output has no limit, and only so many bytes at each end are kept.
+        With `clip`, output has no limit, and only that many bytes at each end are kept.
         """
         out, err, use = bytearray(), bytearray(), _Use(cpu_before=None if lines else 0.0)
         heard, status, waited = 0, None, 0.0
@@ -132,7 +132,7 @@ class Process:
         return out.count(b"\n", start)
 
     def _drain(self, out: bytearray, err: bytearray) -> None:
-        """What its children still write no longer counts, but the pipes may hold a rest."""
+        """Read what is left in the pipes, without waiting for children that are still writing."""
         for _ in range(256):
             if len(out) > 2 * OUTPUT_LIMIT or not self._child.receive(0, out, err):
                 break
@@ -145,7 +145,7 @@ class Process:
         self._child.kill()
 
     def _look(self) -> tuple[float, int, bool]:
-        """The CPU seconds and resident bytes of the whole family, and whether any wants a core."""
+        """Return the process tree's CPU seconds and resident bytes, and whether it is runnable."""
         self._looked, self._looks = time.monotonic(), self._looks + 1
         with suppress(psutil.Error):
             self._family = self._family or [psutil.Process(self._child.pid)]

@@ -22,7 +22,7 @@ def lines(inputs: Sequence[Dice]) -> bytes:
 
 
 class Program:
-    """A process for each input, as on a judge."""
+    """Runs a program with one process for each input, as a judge does."""
 
     def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
         self.solver, self.build, self.limits = solver, build, solver.limits
@@ -75,7 +75,7 @@ class Program:
 
 
 class BatchProgram(Program):
-    """A process for many inputs.
+    """Runs a program with many inputs for each process.
 
     Buffered output hides which input is being worked on. So a whole batch gets the limits of one
     run, batches grow only while they stay far below them, and a failed one is run input by input.
@@ -101,7 +101,7 @@ class BatchProgram(Program):
         if len(batch) == 1:
             yield self.read(batch[0], output)
             return
-        # Passing a limit may be due to the batch's size alone.
+        # Exceeding a limit may be due to the batch's size alone.
         if explained := bool(failure and failure.passed_a_limit):
             self.size = max(1, len(batch) // 4)
         for position, run in enumerate(super().run(batch, stop), 1):
@@ -113,7 +113,11 @@ class BatchProgram(Program):
 
 
 class OwnWayProgram(Program):
-    """Gets the dice in a file too. Its answer is read from all it prints, however it then ends."""
+    """Runs a program with its own input and output convention.
+
+    It gets the dice in a file too. Its answer is read from all that it prints, whatever its exit
+    status.
+    """
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         for dice in inputs:
@@ -140,7 +144,7 @@ def number_at(printed: str, place: int) -> int | None:
 
 
 class SanitizedProgram(Program):
-    """Keeps what the sanitizers say."""
+    """Runs a sanitized build, and keeps the sanitizers' output."""
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         self.env["ASAN_OPTIONS"] = "detect_leaks=0"

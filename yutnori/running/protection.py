@@ -1,4 +1,4 @@
-"""How much the sandbox stops on this machine. A program tries it on decoys to find out."""
+"""Find out how much the sandbox stops on this machine, by running a test program on decoys."""
 
 import os
 import sys
@@ -61,7 +61,7 @@ def protection() -> Protection:
 
 
 def lack() -> Message:
-    """What is not stopped, where the protection is not full."""
+    """Return a message that says what the sandbox does not stop, when protection is not full."""
     return message(f"sandbox-{protection().name.lower()}")
 
 

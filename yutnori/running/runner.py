@@ -26,7 +26,7 @@ from yutnori.running.solvers import Function, Solver, Source
 from yutnori.running.workspace import Workspace
 
 MOST_FAILURES = 3
-PART_SECONDS = 0.05  # Long enough to hide the handing out, short enough to lose.
+PART_SECONDS = 0.05  # Long enough to hide scheduling costs, short enough to discard cheaply.
 
 
 class Runner:
@@ -36,7 +36,7 @@ class Runner:
         parent_folder: str | None = None,
         right: Callable[[Dice], int] | None = None,
     ) -> None:
-        """Given the `right` answers, it may save time by running many inputs in one JVM."""
+        """Create a runner. Given the `right` answers, it may run many inputs in one JVM."""
         self.solver, self.build, self._right = solver, Build(), right
         with os_errors_as("cannot-run"):
             self.workspace = Workspace(parent_folder)
@@ -45,7 +45,7 @@ class Runner:
         self._copies: list[Runner] = []
 
     def set_up(self, stop: Stop) -> None:
-        """Raises Unbuildable where the solver is at fault, and Problem where it is not."""
+        """Build the solver. Raise Unbuildable if the solver is at fault, and Problem otherwise."""
         solver = self.solver
         with os_errors_as("cannot-run"):
             self.build = building.build(solver, self.workspace, stop)
@@ -54,7 +54,10 @@ class Runner:
                 self._load(solver, stop)
 
     def copy(self, changed: Solver, stop: Stop) -> "Runner":
-        """A runner that is set up, and that closes with this one. A text is built only once."""
+        """Return a built runner for a changed copy, which closes with this one.
+
+        The same source is built only once.
+        """
         runner = Runner(changed, right=self._right)
         builds = (
             each.build
@@ -86,15 +89,19 @@ class Runner:
             return building.toolchain(self.solver, self.workspace, stop)
 
     def run(self, inputs: Sequence[Dice], pool: Pool, stop: Stop) -> Generator[Run, None, None]:
-        """Runs in input order, made in parallel. Closing the generator stops the rest.
+        """Run the inputs in parallel, and yield the runs in input order.
 
-        If a shared JVM turns out to mislead, the runs that rested on it follow, made anew.
+        Closing the generator stops the rest. If a shared JVM turns out to be unreliable, the inputs
+        that only it ran are run again at the end.
         """
         closed, each_takes = Event(), PART_SECONDS
         batch = not isinstance(self.solver, Function) and self.solver.batch
 
         def parts() -> Iterator[Sequence[Dice]]:
-            """Small at first, so that a failure shows soon. A batch's never depend on timing."""
+            """Yield slices of the inputs, small at first so that a failure shows soon.
+
+            In batch mode, their sizes never depend on timing.
+            """
             start = 0
             while start < len(inputs):
                 size = min(1 + start // 16, 64, max(1, int(PART_SECONDS / each_takes)))
@@ -126,7 +133,7 @@ class Runner:
     def run_serially(
         self, inputs: Sequence[Dice], stop: Stop, *, fresh: bool = False
     ) -> Generator[Run, None, None]:
-        """Runs on one worker: one that was used before if there is any, unless `fresh`."""
+        """Yield runs from one worker. An idle worker is reused if there is one, unless `fresh`."""
         with os_errors_as("cannot-run"):
             try:
                 worker = self.new_worker() if fresh else self._idle.pop()

@@ -51,7 +51,7 @@ class Run:
 
 
 def failure_of(output: Output) -> Failure | None:
-    """Why a process did not end well, if it did not."""
+    """Return why a process failed, or None if it did not."""
     if output.breach:
         return Failure(output.breach)
     if not output.status:

@@ -12,10 +12,10 @@ from yutnori.running.protection import protection
 
 
 class OwnWay(NamedTuple):
-    """How a program wants to be fed and read, which a judge would not do."""
+    """A program's own input and output convention, which a judge would not follow."""
 
     before: bytes  # What comes before the dice.
-    place: int = -1  # That of its answer among all the numbers that it prints.
+    place: int = -1  # The index of its answer among all the numbers that it prints.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +80,10 @@ def with_text(solver: E, data: bytes) -> E:
 
 
 def wants_a_sandbox(solver: Solver) -> bool:
-    """A function or a --command is the user's own code, until we alter it."""
+    """Return whether a solver should run in the sandbox.
+
+    A function or a --command is the user's own code, so it is trusted until we alter it.
+    """
     is_program = isinstance(solver, Source) or (
         isinstance(solver, Command) and solver.is_executable
     )

@@ -14,7 +14,7 @@ NAME = _system.NAME
 SHELL: Final = _system.SHELL  # For which a printed command is quoted.
 EXE = _system.EXE  # The suffix of a program.
 LINK_FLAGS = _system.LINK_FLAGS  # For GCC, to give a program a stack like the judge's.
-PATH_SEPARATORS = _system.PATH_SEPARATORS  # Matches what parts the paths in one argument.
+PATH_SEPARATORS = _system.PATH_SEPARATORS  # Matches what separates paths in one argument.
 
 Child = _system.Child
 crash_name = _system.crash_name

@@ -26,7 +26,10 @@ def _is_lived_in(folder: Path) -> bool:
 
 
 def _installed_with(program: Path) -> Iterator[Path]:
-    """All of its prefix, unless the user's own files may lie there too."""
+    """Yield the program and its install prefix.
+
+    If the user's own files may lie in the prefix too, yield only its standard subfolders.
+    """
     yield program
     if program.parent.name not in ("bin", "shims"):
         return
@@ -40,7 +43,10 @@ def _installed_with(program: Path) -> Iterator[Path]:
 
 @cache
 def _told(argv: tuple[str, ...], cwd: str) -> list[Path]:
-    """A version manager may choose by the working directory."""
+    """Return the existing paths that a command prints.
+
+    `cwd` is in the cache key, because a version manager may choose by the working directory.
+    """
     with suppress(OSError, subprocess.SubprocessError):
         done = subprocess.run(
             argv, input=b"", capture_output=True, check=True, timeout=ASKING_SECONDS
@@ -51,7 +57,7 @@ def _told(argv: tuple[str, ...], cwd: str) -> list[Path]:
 
 
 def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
-    """None if it is not installed.
+    """Return a tool's program and folders, or None if it is not installed.
 
     Given the arguments in `question`, the tool prints its program or its prefix, and then any
     further folders that it reads.
@@ -75,7 +81,7 @@ def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
 
 
 def interpreter_of(script: bytes) -> Tool | None:
-    """What a first line such as `#!/usr/bin/env python3` names."""
+    """Return the interpreter that a first line such as `#!/usr/bin/env python3` names."""
     words = os.fsdecode(script[2:256]).partition("\n")[0].split() if script[:2] == b"#!" else []
     named = (each for each in words if Path(each).name != "env" and not each.startswith("-"))
     return located(next(named, "")) if sys.platform != "win32" else None

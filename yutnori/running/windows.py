@@ -1,4 +1,4 @@
-"""Windows. A child lives in a Job Object, which takes all that it starts down with it."""
+"""Windows. A child runs in a Job Object, so that all that it starts is killed with it."""
 
 import ctypes
 import glob
@@ -107,7 +107,10 @@ def _lower_integrity(process: wintypes.HANDLE) -> None:
 
 
 class Sandbox:
-    """A process of low integrity writes only to folders labelled so. It reads all, and connects."""
+    """Runs children at low integrity, so that they can write only to folders with that label.
+
+    They can still read everything and open connections.
+    """
 
     def __init__(self, access: Access) -> None:
         icacls = Path(os.environ["SYSTEMROOT"], "System32", "icacls.exe")
@@ -122,7 +125,7 @@ class Sandbox:
 
 
 class Child:
-    """A pipe here cannot be polled, so threads read and write for us."""
+    """A child process. Windows pipes cannot be polled, so threads read and write them."""
 
     can_escape = False
 
@@ -195,7 +198,7 @@ class Child:
             write()
 
     def receive(self, seconds: float, out: bytearray, err: bytearray) -> bool:
-        """Wait at most so long for output or the exit. True if there was output."""
+        """Wait at most `seconds` for output or the exit. Return whether there was output."""
         if not self._readers:
             _kernel.WaitForSingleObject(self._handle, int(seconds * 1000))
             return False
@@ -210,7 +213,7 @@ class Child:
         return True
 
     def ended(self) -> tuple[int, float, int] | None:
-        """Once it has ended: its status, its CPU seconds, and its peak of memory or 0."""
+        """Return the status, CPU seconds and peak memory (or 0), or None if it is still running."""
         if (status := self._popen.poll()) is None:
             return None
         _kernel.TerminateJobObject(self._job, 1)
@@ -285,7 +288,7 @@ def crash_name(status: int) -> str | None:
 
 
 def wants_a_core(process: "psutil.Process") -> bool:
-    return False  # Windows does not say. That its CPU time grows has to do.
+    return False  # Windows does not say. We rely on growing CPU time instead.
 
 
 def most_jobs() -> int:
@@ -297,20 +300,23 @@ def is_executable(path: Path) -> bool:
 
 
 def plainly(folder: Path) -> Path:
-    """By its short name, if the long one is not ASCII. MinGW cannot open such a path."""
+    """Return the folder's short name if its long one is not ASCII, which MinGW cannot open."""
     name = ctypes.create_unicode_buffer(1024)
     found = not str(folder).isascii() and _kernel.GetShortPathNameW(str(folder), name, len(name))
     return Path(name.value) if found else folder
 
 
 def expand(name: str) -> list[str]:
-    """The shell leaves `*.cpp` as it is. Brackets are common in folders' names, and stay text."""
+    """Expand a pattern such as `*.cpp`, which the shell leaves as it is.
+
+    Brackets are common in folder names, so they are taken literally.
+    """
     matches = glob.glob(name.replace("[", "[[]")) if re.search(r"[*?]", name) else []
     return sorted(matches) or [name]
 
 
 def split(line: str) -> list[str]:
-    """At spaces outside quotes. A backslash is a part of a path, and escapes nothing."""
+    """Split a command at spaces outside quotes. A backslash is part of a path, not an escape."""
     word = r"""(?:"[^"]*"|(?<!\S)'[^']*'|[^\s"])+"""
     if re.sub(word, "", line).strip():
         raise ValueError("an unclosed quote")
@@ -322,8 +328,11 @@ def language() -> str:
 
 
 def encoding_for(stream: TextIO) -> str:
-    """Python writes Unicode to a console. A shell reads a pipe in the console's code page, so
-    that is used where it has Korean."""
+    """Return the encoding in which to write to a stream.
+
+    Python writes Unicode to a console. A shell reads a pipe in the console's code page, so that
+    code page is used if it is the Korean one.
+    """
     if stream.isatty() or os.getenv("PYTHONIOENCODING"):
         return stream.encoding
     return "cp949" if _kernel.GetConsoleOutputCP() == 949 else "utf-8"

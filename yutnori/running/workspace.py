@@ -48,7 +48,7 @@ class Workspace:
         }
 
     def mirror(self, path: str) -> Path:
-        """Where the copy of a user's file lies. The whole path is kept, so `../x.h` still works."""
+        """Return the path of a user's file's copy. It keeps the whole path, so `../x.h` works."""
         whole = PurePath(os.path.abspath(path))
         # Joined as it is, a drive would lead out of our folder, to the user's own file.
         return self.copies.joinpath(re.sub(r"\W", "", whole.drive), *whole.parts[1:])
@@ -70,7 +70,7 @@ class Workspace:
 
 
 def empty(folder: Path) -> None:
-    """The folder itself stays, because a sandbox's rule is bound to it."""
+    """Delete a folder's contents. The folder stays, because a sandbox's rule is bound to it."""
     folder.mkdir(exist_ok=True)
     for entry in folder.iterdir():
         with suppress(OSError, RecursionError):

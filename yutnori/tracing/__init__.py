@@ -1,1 +1,1 @@
-"""A source, then a copy that logs, then the plays that it tries, then their departures."""
+"""Instrument a source, read the plays that it tries from its log, and find their departures."""

@@ -47,14 +47,17 @@ class Events(NamedTuple):
         return chosen[self.site]
 
     def operands(self, sites: list[Site]) -> Values:
-        """At each sum, what was added on the right."""
+        """Return, for each event that is a sum, the value that was added on the right."""
         signs = [(site.role is Role.OPERAND) - (site.role is Role.UNDONE) for site in sites]
         return _paired(self.site, self.value, np.array(signs, np.int32))
 
 
 @compiled
 def _paired(site: Values, value: Values, sign: Values) -> Values:
-    """A sum may be begun again, in a recursive call, before it is done."""
+    """Pair each sum with its right operand, using a stack.
+
+    A recursive call may begin a sum again before the outer one is done.
+    """
     right, waiting, count = np.zeros_like(value), np.zeros(1024, np.int32), 0
     for event in range(len(site)):
         if sign[site[event]]:

@@ -1,4 +1,4 @@
-"""Which of a program's sites tell its plays. They are known by their values, not by names."""
+"""Find the sites that reveal a program's plays. They are recognised by their values, not names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from yutnori.tracing.sites import Role, Site
 
 SCORES = {number(square) for square in NUMBERED}
 PIECES = RULES.pieces
-HIGH = 60  # A total passes this, and a square's number or index does not.
+HIGH = 60  # A total exceeds this, and a square's number or index does not.
 ENOUGH = 100  # Values after which a site can be ruled out.
 
 
@@ -34,7 +34,7 @@ def are_gains(values: Values) -> bool:
 
 
 def totals(events: Events, right: Values, sums: list[int]) -> dict[int, bool]:
-    """The sums that add a score to a total, each with whether the score is its right side."""
+    """Return the sums that add a score to a total, each with whether the score is on the right."""
     found = {}
     for site in sums:
         at = events.site == site
@@ -48,7 +48,7 @@ def totals(events: Events, right: Values, sums: list[int]) -> dict[int, bool]:
 
 
 def _read_a_die(events: Events, site: int, role: Role, dice: Dice) -> bool:
-    """Whether a loop goes through the dice, or an index leads to the die of its turn."""
+    """Return whether a site loops over the dice, or is an index that selects its turn's die."""
     at = np.flatnonzero(events.site[:-2] == site)
     if role is Role.EACH:
         return len(at) > PIECES and bool((events.value[at] == np.resize(dice, len(at))).all())
@@ -84,7 +84,10 @@ class Reading:
         return self.style not in (Style.CARRIED, Style.RETURNED) and not self.undoing
 
     def best_sites(self, events: Events, answer: int) -> tuple[int, ...]:
-        """The sites at which plays are compared with the best so far, which itself only grows."""
+        """Return the sites at which a play's total is compared with the best so far.
+
+        The best so far only grows, so a site whose value never falls is left out.
+        """
         values = {site: events.value[events.site == site] for site in self.ranked}
         return tuple(
             site
@@ -94,7 +97,7 @@ class Reading:
 
     @property
     def undoing(self) -> list[int]:
-        """The sites that take a gain back from a piece's total."""
+        """Return the sites that subtract a gain from a piece's total."""
 
         def target(node: Node | None) -> str:
             return text(node and part(node, "left"))
@@ -104,7 +107,7 @@ class Reading:
         return [site for site in undone if target(self.sites[site].node.parent) in added_to]
 
     def turns(self, events: Events, at: Marks) -> Values:
-        """At these events, the number of the die that was last read, from 1."""
+        """Return, for each marked event, the number of the die that was last read, from 1."""
         reads = events.at(self.dice)
         turn = events.value[reads]
         if self.sites[self.dice[0]].role is Role.EACH:
@@ -114,7 +117,7 @@ class Reading:
 
 
 def carried_over(reading: Reading, sites: list[Site]) -> Reading:
-    """Return the same reading for an edited program. A site is known again by its text."""
+    """Return the same reading for an edited program. Sites are matched by their text."""
 
     def again(numbers: Sequence[int]) -> list[int]:
         known = {(reading.sites[each].role, text(reading.sites[each].node)) for each in numbers}
@@ -131,7 +134,7 @@ def unsurveyed(sites: list[Site]) -> Reading:
 
 
 def surveyed(reading: Reading, events: Events, dice: Dice) -> Reading:
-    """Less the sites that these events rule out."""
+    """Return the reading without the sites that these events rule out."""
     counts, sites = np.bincount(events.site, minlength=MOST_SITES), reading.sites
     found = totals(events, events.operands(sites), reading.sums)
     sums = [site for site in reading.sums if site in found or counts[site] < ENOUGH]

@@ -52,7 +52,7 @@ def _varies(node: Node) -> bool:
 
 
 def _is_read(node: Node) -> bool:
-    """Whether an entry is used as a value: not stored into, and not a row of a larger table."""
+    """Return whether an entry is used as a value: not assigned to, nor a row of a larger table."""
     outer = node.parent
     while outer and outer.type in ("pattern_list", "tuple_pattern", "parenthesized_expression"):
         node, outer = outer, outer.parent
@@ -66,7 +66,7 @@ def _is_read(node: Node) -> bool:
 
 
 def _goes_to_a_macro(node: Node, parsed: Parsed) -> bool:
-    """A macro may store into its argument."""
+    """Return whether the node is an argument of a macro, which may assign to it."""
     call = node.parent.parent if node.parent and node.parent.type == "argument_list" else None
     macros = (text(part(each, "name")) for each in parsed.every({"preproc_function_def"}))
     return call is not None and text(part(call, "function")) in macros
@@ -106,7 +106,7 @@ def _sites_at(node: Node, parsed: Parsed) -> Iterator[tuple[Role, Node]]:
 
 
 def _is_used(call: Node) -> bool:
-    """A `void` function may be called after `return` too."""
+    """Return whether a call's value is used. A `void` call has none, even after `return`."""
     is_void = text(part(around(call, s.FUNCTION) or call, "type")) == "void"
     return not is_void and call.parent is not None and call.parent.type != "expression_statement"
 
@@ -145,7 +145,7 @@ def _wrapping(number: int, site: Site, parsed: Parsed) -> tuple[str, str]:
 
 
 def instrumenting(parsed: Parsed, sites: list[Site], wanted: Iterable[int]) -> Iterator[Wrap]:
-    """What makes these sites log their values."""
+    """Yield the wraps that make the wanted sites log their values."""
     for number in sorted(wanted):
         node, (before, after) = sites[number].node, _wrapping(number, sites[number], parsed)
         yield Wrap(node.start_byte, node.end_byte, partial("{0}{2}{1}".format, before, after))

@@ -1,4 +1,4 @@
-"""From a log to plays: a function for each style of search."""
+"""Rebuild the plays from a log, with one function for each style of search."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,7 +19,7 @@ SUM, RANKING, CALL, RETURN, UNDO = range(5)
 
 
 class Steps(NamedTuple):
-    """The events that tell plays."""
+    """The events from which plays are rebuilt."""
 
     kind: Values
     total: Values
@@ -36,7 +36,10 @@ def _extended(code: int, gain: int) -> int:
 
 @compiled
 def _codes_by_total(kind: Values, total: Values, gain: Values, turn: Values) -> Ints:
-    """Each event continues the latest play of an earlier turn that has its total."""
+    """Return each event's play code, matching events to plays by their totals.
+
+    Each event continues the latest play of an earlier turn that has its total.
+    """
     codes, latest = np.full(len(kind), UNKNOWN), np.full((12, 1024), -1)
     for event in range(len(kind)):
         before, now = total[event] - gain[event], turn[event]
@@ -56,7 +59,10 @@ def _codes_by_total(kind: Values, total: Values, gain: Values, turn: Values) -> 
 
 @compiled
 def _codes_by_call(kind: Values, gain: Values) -> Ints:
-    """Read backwards, a gain comes before the call that it is added to."""
+    """Return each call's play code, for a recursion that returns its score.
+
+    The log is read backwards, so that a gain comes before the call that it is added to.
+    """
     codes, open_calls = np.full(len(kind), UNKNOWN), np.full(64, UNKNOWN)
     # The log may end inside some calls, whose gains are then not known.
     depth, pending, open_calls[0] = (kind == CALL).sum() - (kind == RETURN).sum(), 0, 0
@@ -73,7 +79,10 @@ def _codes_by_call(kind: Values, gain: Values) -> Ints:
 
 
 def _carried(dice: Dice, steps: Steps) -> TracedPlays:
-    """A play counts only if it is compared with the best, where such a comparison was seen."""
+    """Return the plays of a search that carries its total.
+
+    If comparisons with the best were seen, a play counts only if it reaches one.
+    """
     keys, is_sum = _codes_by_total(*steps), steps.kind == SUM
     scored = distinct(keys[is_sum])
     scored = distinct(np.append(scored, scored[:1] >> 6))
@@ -85,7 +94,10 @@ def _carried(dice: Dice, steps: Steps) -> TracedPlays:
 
 
 def _tallied(dice: Dice, steps: Steps) -> TracedPlays:
-    """The play's total is the sum of the gains so far, less those that were taken back."""
+    """Return the plays of a search that keeps a total for each piece.
+
+    A play's total is the sum of the gains so far, minus those that were undone.
+    """
     kind, total, gain, turn = steps
     running = np.cumsum(gain - total * (kind == UNDO), dtype=np.int32)
     if not (kind == UNDO).any():  # Then each play begins afresh, with the first die.
@@ -120,7 +132,7 @@ _READERS = {
 def trace_of(
     reading: Reading, events: Events, dice: Dice, best_sites: tuple[int, ...]
 ) -> TracedPlays | None:
-    """Return None if no sum is a total."""
+    """Return the plays that the events show, or None if no sum is a total."""
     right = events.operands(reading.sites)
     if not (sums := totals(events, right, reading.sums)):
         return None

@@ -39,7 +39,7 @@ class NoTrace(Exception):
 
 
 class Tracer:
-    """Making one raises NoTrace, and so do `beginning` and `around`."""
+    """Traces one solver. The constructor, `beginning` and `around` may raise NoTrace."""
 
     def __init__(self, solver: Solver, run_copy: RunCopy) -> None:
         assert isinstance(solver, Source | Function)
@@ -60,7 +60,10 @@ class Tracer:
         self.reading = self._surveyed()
 
     def traces(self, answers: Mapping[Dice, int]) -> dict[Dice, TracedPlays | Why]:
-        """The copy must give these answers of the original, and so must a trace's best play."""
+        """Return the trace of each input, or the reason why there is none.
+
+        The instrumented copy and the trace's best play must both give the original's `answers`.
+        """
         try:
             runs = self._run(dict.fromkeys(self.reading.needed, ON), list(answers), LONG)
         except NoTrace as fault:
@@ -80,7 +83,7 @@ class Tracer:
         return [Events.read(run.log) for run in runs]
 
     def around(self, trace: TracedPlays, moves: Collection[int]) -> Events:
-        """Every site's values, between each of these moves and the one before it."""
+        """Return every site's values, between each of these moves and the one before it."""
         states = dict.fromkeys(range(len(self.sites)), WINDOWED) | dict.fromkeys(
             trace.move_sites, MOVES
         )
@@ -127,7 +130,11 @@ class Tracer:
 
 
 def _styled(reading: Reading, events: Events, sums: list[int]) -> Reading:
-    """What is added to, and in which order, tells some styles. Else the most legal plays do."""
+    """Return the reading with its style of search.
+
+    Some styles show in what is added to, and in which order. Of the others, choose the one that
+    gives the most legal plays.
+    """
     at_sums = events.at(sums)
     returns = events.at(reading.having(Role.RETURN))
     returned = np.append(-1, events.value[returns])[np.cumsum(returns)[at_sums]]

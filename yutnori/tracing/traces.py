@@ -49,12 +49,12 @@ class TracedPlays:
 
     @cached_property
     def cut_off(self) -> Ints:
-        """The plays that it scored, and never went on from."""
+        """Return the plays that the program scored but never continued."""
         return self.scored[~np.isin(self.ends(self.scored), self.scored >> 6)]
 
     @cached_property
     def prunes(self) -> bool:
-        """If it does, a missed play is no sign of a wrong rule."""
+        """Return whether the program prunes. If so, a missed play is no sign of a wrong rule."""
         rows = every_play(self.dice, RULES)
         going_on = np.intersect1d(self.scored, rows[rows[:, TURN] < 9, CODE] >> 6)
         return self.layered or np.isin(going_on, self.cut_off).sum() > PRUNING * len(going_on)
@@ -69,5 +69,5 @@ class TracedPlays:
         return np.setdiff1d(self.tried, legal, True), np.setdiff1d(complete, self.tried, True)
 
     def shortest(self, keys: Ints) -> Ints:
-        """Return those that follow no other of them, the shortest first."""
+        """Return the keys that do not continue another of these keys, the shortest first."""
         return keys[~np.isin(keys >> 6, self.ends(keys))]

@@ -1,4 +1,4 @@
-"""What a program's own values say: its names for the squares, and where it takes up a piece."""
+"""Read from a program's values how it numbers the squares, and where it picks a piece."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ WALKS = [
     (4, 4, 4, 4, 4, 1, 1, 1, 1, 1),
 ]
 CALLS = 3  # At most, between the loop over the pieces and the sum.
-COUNTER = 10  # A piece's number, a die and a turn stay within this. A position passes it.
+COUNTER = 10  # A piece's number, a die and a turn stay within this. A position exceeds it.
 
 Name = tuple[int, ...]  # The indexes of a square in the table of scores.
 
@@ -123,7 +123,7 @@ def at_the_move(tracer: Tracer, trace: TracedPlays, key: int) -> list[tuple[Site
     events = tracer.around(trace, [move := int(moves[0])])
     is_move = events.at(trace.move_sites)
     here = np.flatnonzero(np.cumsum(is_move) - is_move == move)
-    # Since the move before, it may have taken up other pieces and turned them away.
+    # Since the previous move, the program may have tried other pieces and rejected them.
     begins = here[events.at(_in_the_loop(tracer, trace)[:1])[here]]
     here = here[here >= begins[-1]] if len(begins) else here[:0]
     here = here[events.value[here] != NO_NUMBER]
