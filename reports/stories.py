@@ -109,7 +109,7 @@ def _leads(leads: Sequence[Lead], anchor: str, say: Words) -> Iterator[Block]:
     )
     if others:
         numbers = ", ".join(str(each.line) for each in others)
-        said = say("lead-others", count=len(others), lines=numbers)
+        said = say("lead-others" if others[1:] else "lead-other", lines=numbers)
         lines.append(Cell(said, link=f"#{anchor}-line-{others[0].line}"))
     if lines:
         yield Paragraph(lines)
