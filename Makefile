@@ -17,7 +17,7 @@ check: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n auto -m "not slow"
 
-# Audits of the committed data, Dask, the browsers, and more programs to explain and to repair.
+# Audits of the committed data, Dask, the browsers, and the longer end-to-end tests.
 test-slow: .venv/installed
 	PATH="$$PATH:$(CURDIR)/.compilers/geckodriver/bin" $(BIN)/pytest -n auto -m slow
 

@@ -8,6 +8,7 @@ import pytest
 
 from yutnori import cli
 from yutnori.checking.budget import Budget
+from yutnori.mutating.locating import Experiment
 from yutnori.running.runs import Run
 
 collect_ignore = ["students", "user_project"]
@@ -59,6 +60,13 @@ def second_a_run(monkeypatch):
     monkeypatch.setattr(Budget, "charge", charged)
     monkeypatch.setattr("yutnori.checking.budget.all_cores", lambda: 1)
     monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])
+
+
+@pytest.fixture(autouse=True)
+def mutants_only_where_asked(request, monkeypatch):
+    """They add seconds to each wrong program, and only tests of leads and patches look at them."""
+    if not request.node.get_closest_marker("mutants"):
+        monkeypatch.setattr("yutnori.explaining.explain.mutated", lambda *_: Experiment())
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ def lines(departure):
     return [line.number for line in departure.shown]
 
 
+@pytest.mark.mutants
+@pytest.mark.slow
 def test_each_of_three_faults_gets_its_own_counterexample_and_line():
     result = result_of(slipped("table.c", slips.FINISHED, slips.TYPO, slips.NINETEEN))
     firsts = {each.mistake: each for each in reversed(result.leads)}
@@ -31,6 +33,7 @@ def test_each_of_three_faults_gets_its_own_counterexample_and_line():
         assert departure.dice in [each.dice for each in result.discrepancies]
 
 
+@pytest.mark.mutants
 def test_missed_move_leads_to_the_condition_that_refuses_it(run):
     twins = slips.blocked_if("next != 32 && (visited[next] || (next == 22 && visited[8]))")
     out = run("check", slipped("table.c", twins), "--output", "r.json").out
@@ -41,6 +44,7 @@ def test_missed_move_leads_to_the_condition_that_refuses_it(run):
     assert "28번째 줄" in run("report", "r.json", "--lang", "ko", "--output", "r.html").out
 
 
+@pytest.mark.mutants
 def test_missed_collision_shows_the_programs_values_and_its_names_for_the_square(run):
     apart = (
         "if (l1 == l2) return p1 == p2;",
@@ -65,6 +69,7 @@ def test_missed_collision_shows_the_programs_values_and_its_names_for_the_square
     ("name", "old", "new"),
     [("Main.java", "16, 19, 22", "16, 18, 22"), ("a.py", "to != 21 and ", "")],
 )
+@pytest.mark.mutants
 def test_mutants_find_the_line_in_java_and_python(name, old, new):
     if name == "a.py":
         main = "print(solve(list(map(int, input().split()))))"
@@ -77,12 +82,15 @@ def test_mutants_find_the_line_in_java_and_python(name, old, new):
     assert source.read_text().splitlines()[line - 1] != right[line - 1]
 
 
+@pytest.mark.mutants
 def test_no_mutant_runs_outside_the_sandbox(monkeypatch):
     monkeypatch.setattr("yutnori.explaining.leads.experiment", None)
     result = result_of(slipped("table.c", slips.NINETEEN), unconfined=True)
     assert (ids(result), result.leads) == ({"score:inner-19:18"}, ())
 
 
+@pytest.mark.mutants
+@pytest.mark.slow
 def test_bound_that_loses_a_best_play_is_shown_with_its_line(run):
     bound = (
         "    for (int i = 0; i < 4",
@@ -161,6 +169,7 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
 
 
 @pytest.mark.slow
+@pytest.mark.mutants
 def test_missing_shortcut_points_to_the_line_that_turns_at_the_others():
     result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))
     (departure,) = result.trace.departures

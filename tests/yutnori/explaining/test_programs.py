@@ -40,6 +40,7 @@ def test_known_mistake_comes_with_both_plays():
 
 
 @pytest.mark.slow
+@pytest.mark.mutants
 def test_explanation_is_the_same_among_other_solvers_and_with_little_time():
     source = slipped("table.c", ("{24, 29, 30,", "{42, 29, 30,"))
     alone = result_of(source, budget=30)
@@ -175,6 +176,7 @@ def test_with_too_little_evidence_there_is_only_the_counterexample(no_trace):
     assert result.explanation is None and "unexplained" in [note.id for note in result.notes]
 
 
+@pytest.mark.slow
 def test_move_that_was_not_seen_is_not_drawn(run):
     odd = "sum + board[next][0]", "sum + (board[next][0] + (next == 23) * (1 + depth % 3))"
     out = run("check", slipped("table.c", odd), "--verbose").out
@@ -189,6 +191,7 @@ def test_rules_that_leave_no_play_or_use_nine_dice_say_so(run, no_trace):
     assert "no play can use all ten dice" in run("check", slipped("table.c", stuck)).out
 
 
+@pytest.mark.mutants
 def test_example_gets_the_whole_report(run):
     needs("g++")
     done = run("check", WRONG, "--output", "r.json")

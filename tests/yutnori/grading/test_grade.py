@@ -127,6 +127,7 @@ def test_result_is_not_kept_when_the_check_changes(run, monkeypatch):
     assert "Checked again: kim" in run("grade", "class", "--into", "out", *ONE_CASE).out
 
 
+@pytest.mark.slow
 def test_false_block_that_the_core_passes_is_wrong_as_in_a_check(run):
     write(
         "class/a.c", program(slips.also_refused_if("now == 21 && dice[depth] == 1 && visited[31]"))

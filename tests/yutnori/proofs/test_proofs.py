@@ -16,6 +16,7 @@ from yutnori.proofs import checkpoints, snapshot, sweep
 pytestmark = pytest.mark.usefixtures("here")
 
 
+@pytest.mark.slow
 def test_wrong_solver_fails_in_the_check_before_any_sweep(run):
     needs("g++")
     assert run("prove", WRONG, *QUICK).status == 1
@@ -30,6 +31,7 @@ def test_one_wrong_input_outside_the_suite_is_caught(run):
     assert not any(index_of(needle) in range(*chunk) for chunk in recorded())
 
 
+@pytest.mark.slow
 def test_function_is_swept_from_a_copy_with_its_neighbours_and_data(run):
     write("lib/engine.py", (ROOT / "solvers" / "transitions.py").read_text())
     write("bonus.txt", "0")
@@ -53,6 +55,7 @@ def test_prefix_agrees_and_counts_towards_a_wider_one(run):
     assert covers_once(recorded(), beginning_with((1, 2, 3, 4)))
 
 
+@pytest.mark.slow
 def test_proved_needs_every_input_under_this_very_source(run):
     source = write("a.c", BATCH.read_text())
     prove(run, source, "5" * 9)

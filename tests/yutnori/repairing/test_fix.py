@@ -13,7 +13,7 @@ from tests.students.styles import BOARD, STYLES
 from yutnori import crosscheck
 from yutnori.checking import inputs
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.mutants]
 slow = pytest.mark.slow
 
 
@@ -58,6 +58,7 @@ def short_suite(monkeypatch, request):
         monkeypatch.setattr("yutnori.repairing.versions.fresh_inputs", lambda runs: [])
 
 
+@pytest.mark.slow
 def test_example_gets_the_readmes_patch(run):
     needs("g++")
     done = run("fix", WRONG, "--seed", 0, "--budget", 0, "--output", "r.json")
@@ -141,6 +142,7 @@ def test_test_for_particular_dice_is_removed_and_never_moved(run):
     assert change.startswith("- if (dice[0]")
 
 
+@pytest.mark.slow
 def test_change_that_fixes_one_of_two_faults_is_shown_with_what_remains(run, monkeypatch):
     monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
     done = fix(run, slipped("table.c", slips.NINETEEN, slips.FINISHED))

@@ -68,6 +68,7 @@ def test_constant_answer_is_pointed_out_unless_it_is_a_stale_one():
     assert result_of("s.py:f", jobs=1).verdict == "flaky"
 
 
+@pytest.mark.slow
 def test_same_seed_gives_the_same_findings_with_any_jobs(run):
     write("s.py", RIGHT + "def f(d): return right(d) + 2 * (d[0] == 1)")
     reports = []

@@ -25,6 +25,7 @@ EXITS = 'System.class.getMethod("ex" + "it", int.class).invoke(null, 0);'
     ],
     ids=["static-state", "wrong", "exit", "hidden-exit"],
 )
+@pytest.mark.slow
 def test_findings_are_those_of_fresh_processes(edit, shared, monkeypatch):
     source, spawned, spawn = slipped("Main.java", edit), [], programs.Program.spawn
     monkeypatch.setattr(programs.Program, "spawn", lambda *a: spawned.append(a[1]) or spawn(*a))
