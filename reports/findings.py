@@ -240,7 +240,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Partial:
-    """A change that removes departures and adds none, after which the program is still wrong."""
+    """A change that fixes one fault, after which the program is still wrong."""
 
     patch: Patch
     remaining: Result  # The findings on the changed program.

@@ -29,7 +29,7 @@ class Switched(NamedTuple):
             return None
         place = list(self.sites).index(edit.switch)
         if edit.switch[2] == "number":
-            return f"{place} {int(edit.text) + OFFSET}"
+            return f"{place} {int(edit.code) + OFFSET}"
         return f"{place} {codes.index(edit.code) + 1}" if edit.code in codes else None
 
 

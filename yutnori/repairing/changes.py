@@ -58,7 +58,10 @@ def number_replaced(program: Parsed, node: Node) -> Iterator[Edit]:
         for new in sorted({*range(-1, 42), *typed, old - 1, old + 1}, key=lambda n: abs(n - old))[
             :60
         ]:
-            yield replaced(node, str(new), "number")
+            edit, sign = replaced(node, str(new), "number"), node.prev_sibling
+            if new == 0 and sign and text(sign) in ("+", "-") and sign.prev_sibling:
+                edit = edit._replace(start=sign.prev_sibling.end_byte, text="")  # Not `n - 0`.
+            yield edit
 
 
 def entry_added(program: Parsed, node: Node) -> Iterator[Edit]:

@@ -19,7 +19,6 @@ MOST = 400  # Edits of one kind in a round.
 INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
 QUICK = 0.008  # Seconds.
 NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
-CLEAR = 10  # An edit that passes fewer tests may do so by chance, and is not shown as progress.
 LEAST = 0.1  # The share of a fault's failing tests that an edit must pass, to be kept.
 
 
@@ -139,4 +138,4 @@ def best_step(
                 best, most = edit, effect
             if effect.ends_a_fault:
                 break
-    return Step(best.applied_to(data), most.adds_none and most.removed >= CLEAR) if best else None
+    return Step(best.applied_to(data), most.adds_none) if best else None

@@ -117,6 +117,27 @@ def _fixed(
         return crosscheck.examine(runner, inputs, lab.pool, budget, lab.progress, examine).result
 
 
+def _mistakes(result: Result) -> set[str]:
+    return {part.id for part in result.explanation.parts} if result.explanation else set()
+
+
+def _with_progress(
+    result: Result, versions: Versions, text: bytes, path: str, original: bytes
+) -> Result:
+    """Offer a change that makes a named mistake go away, or that fixes the input and output.
+
+    Fewer departures alone are not enough: an edit can hide plays from the trace, and fix nothing.
+    """
+    for each in dict.fromkeys(filter(None, [text if _mistakes(result) else None, versions.tidy])):
+        remaining = versions.explained(each)
+        if each == versions.tidy or (
+            _mistakes(remaining) and _mistakes(result) - _mistakes(remaining)
+        ):
+            patch = patches.patch(path, original, each, len(versions.runs[each]))
+            return replace(result, partial=Partial(patch, remaining))
+    return _noted(result, message("no-patch"))
+
+
 def _patched(
     result: Result, versions: Versions, path: str, original: bytes, save: Path | None
 ) -> Result:
@@ -125,12 +146,12 @@ def _patched(
         found = repaired(text, versions.step_from, versions.passes_known, versions.passes_all)
         if not found:
             return _noted(result, message("no-patch"))
-        patch = patches.patch(path, original, found.text, len(versions.runs[found.text]))
         if not found.passes:
-            return replace(result, partial=Partial(patch, versions.explained(found.text)))
+            return _with_progress(result, versions, found.text, path, original)
     except Cancelled:
         lines = patches.changed_lines(text, versions.unchecked or text)
         return _noted(result, *(message("edit-unchecked", line=line) for line in lines))
+    patch = patches.patch(path, original, found.text, len(versions.runs[found.text]))
     if save:
         files.write_bytes(save, patches.saved_like(original, found.text))
     return replace(result, patch=replace(patch, saved=str(save) if save else None))

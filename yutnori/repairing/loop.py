@@ -12,7 +12,7 @@ class Step(NamedTuple):
     """A text with one more edit, which leaves fewer departures."""
 
     text: bytes
-    is_progress: bool  # It clearly removes some, and adds none.
+    is_progress: bool  # It adds no new departure.
 
 
 class Repair(NamedTuple):

@@ -74,6 +74,7 @@ class Versions:
             if tracer := told.evidence.tracer:
                 self._board = values.board_of(tracer.sites, tracer.beginning(values.WALKS))
         self.runs: dict[bytes, Runs] = {self._original: told.runs or log.runs}
+        self.tidy: bytes | None = None  # The version with only its input and output fixed.
         self.unchecked: bytes | None = None  # A version whose check was cut short.
 
     def _subject(self, text: bytes) -> Subject:
@@ -159,7 +160,8 @@ class Versions:
         subject, told, is_first = self._subject(text), self._told, text == self._original
         if is_first and told.has_own_way:
             versions = dict.fromkeys(each for each in tidied(subject.program) if each != text)
-            return next((Step(each, True) for each in versions if self._answers_alone(each)), None)
+            self.tidy = next(filter(self._answers_alone, versions), None)
+            return Step(self.tidy, is_progress=True) if self.tidy else None
         if self._lab.budget.spent() or not self.runs[text].failing:
             return None
         lab = self._lab._replace(progress=Stage(self._lab.progress, "stage-editing"))

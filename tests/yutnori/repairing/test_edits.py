@@ -37,6 +37,7 @@ def results(program, edits):
     ("kind", "at", "old", "new"),
     [
         (changes.number_replaced, "4", "range(4)", "range(3)"),
+        (changes.number_replaced, "1", "turn + 1", "turn"),
         (changes.operator_changed, "to != END", "to != END", "to < END"),
         (changes.condition_dropped, "taken[to]", "to != END and ", ""),
         (changes.jump_changed, "taken[to]", "return", "continue"),

@@ -12,6 +12,7 @@ from tests.students import slips
 from tests.students.styles import BOARD, STYLES
 from yutnori import crosscheck
 from yutnori.checking import inputs
+from yutnori.repairing.loop import Step
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.mutants]
 slow = pytest.mark.slow
@@ -151,6 +152,18 @@ def test_change_that_fixes_one_of_two_faults_is_shown_with_what_remains(run, mon
     assert "{19, 29," in result["partial"]["patch"]["text"]
     assert "What remains: A finished piece can use up a die." in done.out
     assert "fixed was not written" in done.out
+
+
+@slow
+def test_edit_after_which_no_named_mistake_is_gone_is_not_shown_as_progress(run, monkeypatch):
+    def futile(subject, *_):
+        return Step(subject.program.data.replace(b"int dice[10]", b"int dice[11]"), True)
+
+    monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
+    monkeypatch.setattr("yutnori.repairing.versions.best_step", futile)
+    done = fix(run, slipped("table.c", slips.NINETEEN))
+    assert (done.status, saved()[0]["partial"]) == (1, None)
+    assert "No patch was found" in done.out and "Very likely line 12" in done.out
 
 
 def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
