@@ -78,7 +78,7 @@ def _move(story: Story, say: Words) -> Iterator[str]:
 
 def _rule(story: Story, told: Explanation | None, say: Words) -> Iterator[str]:
     if story.part and told and told.exact:
-        yield Cell(summary(story.part, say), tone="rule")
+        yield Cell(say("confirmed", mistake=summary(story.part, say)), tone="rule")
     elif story.part:
         said = say("perhaps", mistake=names.mistake(story.part.made))
         yield Cell(names.sentence(said), tone="rule")

@@ -61,7 +61,7 @@ def test_readme_picture_has_the_size_of_todays_page(browser, tmp_path):
 
 def test_source_stays_text(browser, tmp_path):
     page, events = opened(browser, tmp_path, findings=with_source())
-    assert page.locator(".rule").inner_text() == "A finished piece can use up a die."
+    assert page.locator(".rule").inner_text() == "Mistake: A finished piece can use up a die."
     assert page.locator("details .traced").inner_text() == MARKUP
     assert page.locator("details .keyword").first.inner_text() == "int"
     assert events == [page.url] and page.title().startswith(with_source().solvers[0].name)
