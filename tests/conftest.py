@@ -63,6 +63,11 @@ def second_a_run(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def inner_pytest_has_its_own_options(monkeypatch):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
+
+
+@pytest.fixture(autouse=True)
 def mutants_only_where_asked(request, monkeypatch):
     """They add seconds to each wrong program, and only tests of leads and patches look at them."""
     if not request.node.get_closest_marker("mutants"):

@@ -141,7 +141,8 @@ def _follows_one_play(evidence: Evidence, runs: Runs) -> bool:
 def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
     def tell(fit: Fit) -> None:
         name, mistake = log.solver.name, names.mistake(fit[0])
-        log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
+        if not log.budget.interrupted():
+            log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
 
     def failing(inputs: Sequence[Dice]) -> list[Dice]:
         log.ask(inputs)

@@ -19,6 +19,7 @@ from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed
 from yutnori.mutating.bench import Lab, Subject
 from yutnori.mutating.locating import Experiment, Located, Suspect, experiment
+from yutnori.running.process import Cancelled
 from yutnori.running.protection import protection
 from yutnori.tracing import values
 from yutnori.tracing.sites import Role, Site
@@ -28,7 +29,7 @@ SURE = 0.95  # With such a score, a mutant changes the failing tests and hardly 
 PARTLY = 0.3  # A mutant that fixes so much is worth showing beside the code of a rule.
 NEARLY = 0.9  # Other lines are shown if they reach this share of the best score.
 BUILD = 1.0  # Seconds. With less left, the mutants are not even built.
-LINES, VALUES = 3, 4  # At most: for a fault, and for a line.
+LINES, EXPRESSIONS, VALUES = 3, 6, 4  # At most: for a fault, a line and an expression.
 
 
 def subject_of(evidence: Evidence) -> Subject | None:
@@ -47,7 +48,9 @@ def mutated(log: Log, evidence: Evidence, fit: Fit) -> Experiment:
         return Experiment()
     prunes = all(each.prunes for each in evidence.traces)
     lab = Lab(log.pool, budget, Stage(log.progress, "stage-mutating"))
-    return experiment(subject, log.runs, without(fit, STYLE), prunes, lab)
+    with suppress(Cancelled):  # After Ctrl-C, the mistake is still reported.
+        return experiment(subject, log.runs, without(fit, STYLE), prunes, lab)
+    return Experiment()
 
 
 def _directness(program: Parsed, node: Node) -> int:
@@ -100,7 +103,7 @@ def _values(seen: Sequence[tuple[Site, int]], line: int) -> tuple[Value, ...]:
         if site.line == line and is_plain:
             found[site].append(value)
     named = {s.text(site.node): tuple(each[:VALUES]) for site, each in found.items()}
-    return tuple(Value(*each) for each in named.items())[:VALUES]
+    return tuple(Value(*each) for each in named.items())[:EXPRESSIONS]
 
 
 def _square(fault: Fault) -> Square:

@@ -77,7 +77,7 @@ def test_budget_never_cuts_the_core_of_a_solver_that_prunes_and_the_report_says_
     assert done.status == 0 and saved()[0]["runs"] >= CORE and "the core inputs" in done.out
     assert "The budget ran out" in done.out and "yutnori check lanes --budget 0" in done.out
     done = run("check", "lanes", "--budget", 0, "--examples", 0)
-    assert f"{WHOLE:,} inputs" in done.out and "every single false or missed block" in done.out
+    assert f"{WHOLE:,} inputs" in done.out and "wrongly blocked or wrongly allowed" in done.out
 
 
 def test_slow_wrong_solver_stops_at_the_budget_with_the_best_explanation_so_far(second_a_run):

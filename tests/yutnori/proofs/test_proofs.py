@@ -200,7 +200,7 @@ def test_file_with_a_computed_name_is_the_harnesss_limit(run):
     write("s.py", RIGHT + "def f(d): return right(d) + int(open('table%d.txt' % 0).read())")
     done = prove(run, "s.py:f", "3333333")
     assert (done.status, done.result["verdict"]) == (2, None)
-    assert "whose name is computed" in done.err
+    assert "whose name is built at run time" in done.err
 
 
 def test_released_folder_is_still_read(run, tmp_path, monkeypatch):
