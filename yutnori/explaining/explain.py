@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from oracle import suite
-from oracle.dice import LENGTH, SAMPLES, Dice, simplicity, spell
+from oracle.dice import SAMPLES, Dice, simplicity, spell
 from oracle.mistakes import Fit
-from oracle.rules import RULES
 from reports import names
 from reports.findings import Explanation, Lead
 from reports.words import Message, message
@@ -129,12 +128,9 @@ def _of_its_answers(log: Log, inputs: Inputs, evidence: Evidence | None) -> Expl
 
 
 def _follows_one_play(evidence: Evidence, runs: Runs) -> bool:
-    """Return whether the program seems to be greedy.
-
-    A search scores thousands of plays, but a greedy program scores each piece once for each die.
-    """
-    is_narrow = all(len(each.moves) <= RULES.pieces * LENGTH for each in evidence.traces)
+    """Return whether the program seems to be greedy."""
     falls_short = all((run.answer or 0) < runs.expected(run.dice) for run in runs.wrong)
+    is_narrow = all(each.never_goes_back for each in evidence.traces)
     return len(evidence.traces) > 1 and is_narrow and falls_short
 
 

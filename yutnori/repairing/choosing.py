@@ -3,14 +3,17 @@
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
+from oracle.dice import SAMPLES
 from yutnori.mutating.bench import Bench, Lab, Runs, Subject
 from yutnori.mutating.edits import Edit
 from yutnori.mutating.locating import Experiment, Located
 from yutnori.mutating.outcomes import Tests
 from yutnori.repairing import additions, changes
 from yutnori.repairing.loop import Step
+from yutnori.tracing import orders
 from yutnori.tracing.values import Board
 
 SUSPECTS, BLOCKING = 6, 1  # The nodes to edit for each fault.
@@ -110,7 +113,14 @@ def best_step(
 
     def tried(edit: Edit) -> Effect:
         effect = _effect(partial(bench.run, edit), first, found)
-        return _effect(partial(bench.run, edit), more, found) if effect.ends_a_fault else effect
+        if not effect.ends_a_fault:
+            return effect
+        return _effect(partial(bench.run, edit), more, found) if answers(edit) else Effect()
+
+    def answers(edit: Edit) -> bool:
+        """Plays do not show the answer, so an edit could improve them by never keeping a best."""
+        untraced, seconds = orders.order({}, 0, False), subject.solver.limits.seconds
+        return bool(bench.run(edit, SAMPLES[0], untraced, seconds).answer)
 
     def effects() -> Generator[tuple[Edit, Effect], None, None]:
         held = list(filter(bench.holds, edits))
@@ -124,8 +134,10 @@ def best_step(
                 so_far[edit] = effect
                 if effect.ends_a_fault:
                     yield edit, effect
-        finalists = sorted(so_far, key=lambda edit: -so_far[edit].gain)[:FINALISTS]
-        finalists = [edit for edit in finalists if so_far[edit].gain > 0]
+        gaining = [edit for edit in so_far if so_far[edit].gain > 0]
+        gaining.sort(key=lambda edit: -so_far[edit].gain)
+        with closing(bench.each(answers, gaining)) as answered:
+            finalists = list(islice((edit for edit, does in answered if does), FINALISTS))
         yield from bench.each(
             lambda edit: _effect(partial(bench.run, edit), more, found), finalists
         )

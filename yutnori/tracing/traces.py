@@ -59,6 +59,11 @@ class TracedPlays:
         going_on = np.intersect1d(self.scored, rows[rows[:, TURN] < 9, CODE] >> 6)
         return self.layered or np.isin(going_on, self.cut_off).sum() > PRUNING * len(going_on)
 
+    @cached_property
+    def never_goes_back(self) -> bool:
+        """Return whether each move is made from a play at least as long as the one before."""
+        return bool((np.diff(self.moves[self.moves > 0] >> 6) >= 0).all())
+
     def departures(self, rules: Rules) -> tuple[Ints, Ints]:
         """Return the keys that are illegal, and those that are missed."""
         if self.layered:

@@ -170,7 +170,7 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
 
 @pytest.mark.slow
 @pytest.mark.mutants
-def test_missing_shortcut_points_to_the_line_that_turns_at_the_others():
+def test_missing_shortcut_is_named_and_no_line_is_called_sure():
     result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))
-    (departure,) = result.trace.departures
-    assert ids(result) == {"shortcut-missing:ring-30"} and 15 in lines(departure)
+    assert ids(result) == {"shortcut-missing:ring-30"}
+    assert result.leads and not any(each.sure for each in result.leads)

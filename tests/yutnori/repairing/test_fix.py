@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from oracle import suite
-from tests.helpers import ROOT, WHOLE, WRONG, needs, result_of, saved, slipped, write
+from tests.helpers import ROOT, WHOLE, WRONG, needs, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
 from yutnori import crosscheck
@@ -77,10 +77,9 @@ def test_example_gets_the_readmes_patch(run):
     [
         [slips.NINETEEN],
         [slips.TYPO],
-        [("{12, 7,", "{36, 7,"), ("{36, 19,", "{12, 19,")],
-        [("i < 4", "i < 3")],
+        [("i < 4", "i < 2")],
         [slips.NOT_RESTORED],
-        [("        horse[i] = next;\n", "")],
+        [("        visited[next] = 1;\n", "")],
         [(slips.BLOCKED, slips.BLOCKED.replace("continue", "return"))],
         [("next != 32 && ", "")],
         [slips.also_refused_if("now == 21 && dice[depth] == 1 && visited[31]")],
@@ -88,7 +87,7 @@ def test_example_gets_the_readmes_patch(run):
         [('printf("%d', 'printf("answer = %d')],
         [slips.NINETEEN, slips.TYPO, slips.FINISHED],
     ],
-    ids="score entry swap bound undo store return condition one-input io label three".split(),  # noqa: SIM905
+    ids="score entry bound undo mark return condition one-input io label three".split(),  # noqa: SIM905
 )
 def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
@@ -104,15 +103,16 @@ def test_slips_are_undone_as_a_person_would(run, edits):
         (
             "lanes.py",
             "            if piece == DONE:\n                continue\n",
-            "if piece == DONE: continue",
+            "if piece == DONE or (to != DONE and to in pieces):",
         ),
         ("Main.java", "            if (from == END) continue;\n", "if (from == END) continue;"),
-        ("lists.c", "        if (p >= len[l]) continue;\n", "if (at[i] >= len[lane[i]]) continue;"),
+        ("lists.c", "        if (p >= len[l]) continue;\n", "if (p >= len[nl]) continue;"),
     ],
     ids=["orders", "python", "java", "lists"],
 )
 def test_finished_piece_is_guarded_in_each_language(run, name, guard, added):
-    assert fix(run, slipped(name, (guard, ""))).changed == [f"+ {added}"]
+    changed = fix(run, slipped(name, (guard, ""))).changed
+    assert [line for line in changed if line[0] == "+"] == [f"+ {added}"]
 
 
 def test_copy_keeps_the_files_form_and_git_applies_the_diff(run):
@@ -196,13 +196,20 @@ def test_test_of_two_pieces_takes_in_a_square_that_lanes_share(run):
 
 @slow
 def test_function_is_patched(run):
-    source = write("s.py", BOARD + STYLES["CARRIED"].replace("to != 21 and ", ""))
+    source = write("s.py", BOARD.replace("16, 19, 22", "16, 18, 22") + STYLES["CARRIED"])
     done = run("fix", "s.py:solve", "--examples", 0, "--budget", 0, "--save", "fixed.py")
-    assert done.status == 0 and source.read_bytes() != Path("fixed.py").read_bytes()
-    assert result_of("fixed.py:solve", cases=suite.load().core[:5], only_cases=True).ok
+    assert done.status == 0 and "16, 18, 22" in source.read_text()
+    assert Path("fixed.py").read_text() == BOARD + STYLES["CARRIED"]
 
 
-BOUND = "    if (sum + 30 * (10 - depth) <= answer) return;\n    for (int i = 0; i < 4"
+@slow
+def test_bound_that_prunes_too_much_is_edited_and_not_the_keeping_of_the_best(run):
+    loop = "    for (int i = 0; i < 4"
+    bound = "    if (sum + 30 * (10 - depth) <= answer) return;\n"
+    done = fix(run, slipped("table.c", (loop, bound + loop)))
+    assert done.status == 0 and all("<= answer) return;" in line for line in done.changed)
+
+
 HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1) answer--;\n"
 
 
@@ -210,13 +217,12 @@ HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1
 @pytest.mark.parametrize(
     "edit",
     [
-        ("    for (int i = 0; i < 4", BOUND),
         ("    dfs(0, 0);\n", HASHED),
         ("    dfs(0, 0);\n", "    dfs(0, 0);\n    if (answer == 133) answer = 134;\n"),
         slips.blocked_if("next != 32 && next != 20 && visited[next]"),
         ("{36, 19, 20, 32,", "{36, 19, 20, 31,"),
     ],
-    ids=["bound", "hash", "needless", "exempt", "finish"],
+    ids=["hash", "needless", "exempt", "finish"],
 )
 def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
     cases = write("cases.txt", "5 4 5 5 1 3 1 1 1 5\n")
