@@ -1,12 +1,14 @@
 import os
 import sys
 import tempfile
+from dataclasses import replace
 from types import SimpleNamespace
 
 import hypothesis
 import pytest
 
 from yutnori import cli
+from yutnori.checking import inputs
 from yutnori.checking.budget import Budget
 from yutnori.mutating.locating import Experiment
 from yutnori.running.runs import Run
@@ -72,6 +74,18 @@ def mutants_only_where_asked(request, monkeypatch):
     """They add seconds to each wrong program, and only tests of leads and patches look at them."""
     if not request.node.get_closest_marker("mutants"):
         monkeypatch.setattr("yutnori.explaining.explain.mutated", lambda *_: Experiment())
+
+
+@pytest.fixture
+def short_final_check(monkeypatch):
+    """`fix` checks a patch only on the start of the core."""
+
+    def fewer(*arguments):
+        whole = inputs.chosen(*arguments)
+        return replace(whole, core=whole.core[:40], wide=())
+
+    monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
+    monkeypatch.setattr("yutnori.repairing.versions.fresh_inputs", lambda runs: [])
 
 
 @pytest.fixture

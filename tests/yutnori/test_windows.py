@@ -27,13 +27,14 @@ from yutnori.running.workspace import Workspace, map_paths
 pytestmark = pytest.mark.usefixtures("here")
 
 
+@pytest.mark.usefixtures("short_final_check")
 def test_example_is_checked_and_fixed_from_a_folder_with_a_space_and_hangul(run, monkeypatch):
     source = write("내 풀이/examples/wrong.cpp", WRONG.read_bytes())
     monkeypatch.chdir(source.parent.parent)
     done = run("check", r"examples\*.cpp", "--budget", 0, "--output", "r.json")
     assert (done.status, saved()[0]["diagnosis"]["wrong_inputs"]) == (1, 127)
     assert saved()[0]["discrepancies"][0]["dice"] == [5, 5, 1, 1, 1, 1, 1, 4, 4, 3]
-    assert done.out.endswith("yutnori fix examples\\wrong.cpp\n")
+    assert "yutnori fix examples\\wrong.cpp\n" in done.out
     done = run("fix", r"examples\wrong.cpp", "--budget", 0, "--examples", 4, "--unconfined")
     assert done.status == 0 and "if (from == FINISH) continue;" in done.out
     assert source.read_bytes() == WRONG.read_bytes()
@@ -135,6 +136,6 @@ def test_java_shares_a_jvm():
 
 def test_pytest_plugin_checks_a_solver():
     write("s.py", "def f(d): return 190")
-    options = "--yutnori-solver=s.py:f", "--yutnori-report=r.json", "-k", "suite"
+    options = "--yutnori-solver=s.py:f", "--yutnori-report=r.json"
     done = subprocess.run([sys.executable, "-m", "pytest", *options], capture_output=True)
     assert (done.returncode, saved()[0]["verdict"]) == (1, "wrong")

@@ -1,7 +1,6 @@
 import difflib
 import math
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from tests.helpers import ROOT, WHOLE, WRONG, needs, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
 from yutnori import crosscheck
-from yutnori.checking import inputs
 from yutnori.repairing.loop import Step
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.mutants]
@@ -46,17 +44,9 @@ def fix(run, source, *more):
 
 
 @pytest.fixture(autouse=True)
-def short_suite(monkeypatch, request):
-    """But for the README's example, the final check is only the start of the core."""
-    chosen = inputs.chosen
-
-    def fewer(*arguments):
-        whole = chosen(*arguments)
-        return replace(whole, core=whole.core[:40], wide=())
-
+def whole_check_only_for_the_readme(request):
     if "readme" not in request.node.name:
-        monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
-        monkeypatch.setattr("yutnori.repairing.versions.fresh_inputs", lambda runs: [])
+        request.getfixturevalue("short_final_check")
 
 
 @pytest.mark.slow
