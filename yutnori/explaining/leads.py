@@ -83,7 +83,7 @@ def _chosen(
         changes = [("mutant", each) for each in _lines(program, found.suspects)]
     if fault.kind == "passing" and choice:
         rule = [("choice", Suspect(choice))]
-    elif fault.kind == "missed-collision" and found:
+    elif fault.kind.endswith("collision") and found:
         rule = [("occupancy", each) for each in _lines(program, found.blocking)]
     fixes = changes[0][1].fixes if changes else 0
     # Many a mutant stops a pass, by forbidding the move that would have led to it.
