@@ -67,7 +67,6 @@ def test_example_gets_the_readmes_patch(run):
     [
         [slips.NINETEEN],
         [slips.TYPO],
-        [("i < 4", "i < 2")],
         [slips.NOT_RESTORED],
         [("        visited[next] = 1;\n", "")],
         [(slips.BLOCKED, slips.BLOCKED.replace("continue", "return"))],
@@ -77,7 +76,7 @@ def test_example_gets_the_readmes_patch(run):
         [('printf("%d', 'printf("answer = %d')],
         [slips.NINETEEN, slips.TYPO, slips.FINISHED],
     ],
-    ids="score entry bound undo mark return condition one-input io label three".split(),  # noqa: SIM905
+    ids="score entry undo mark return condition one-input io label three".split(),  # noqa: SIM905
 )
 def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
@@ -190,6 +189,11 @@ def test_function_is_patched(run):
     done = run("fix", "s.py:solve", "--examples", 0, "--budget", 0, "--save", "fixed.py")
     assert done.status == 0 and "16, 18, 22" in source.read_text()
     assert Path("fixed.py").read_text() == BOARD + STYLES["CARRIED"]
+
+
+@slow
+def test_loop_over_three_pieces_gets_the_fourth(run):
+    assert "i <= 3" in fix(run, slipped("table.c", ("i < 4", "i < 3"))).changed[-1]
 
 
 @slow
