@@ -80,11 +80,16 @@ def _mistakes(grade: Grade, say: Words) -> list[str]:
     return list(map(names.sentence, said))
 
 
+def _alone(note: Message, say: Words) -> str:
+    """A note without the output that its colon introduces on a page."""
+    return re.sub(":$", ".", say.of(note))
+
+
 def _reason(grade: Grade, say: Words) -> list[str]:
     if not grade.reason:
         return []
     return [
-        say.of(grade.reason).rstrip(":"),
+        _alone(grade.reason, say),
         *[visible(grade.line)] * (grade.verdict == "compile-error"),
     ]
 
@@ -100,7 +105,7 @@ def sheet(grades: Sequence[Grade], say: Words) -> bytes:
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for grade in grades:
-        notes = " ".join(say.of(note).rstrip(":") for note in grade.notes)
+        notes = " ".join(_alone(note, say) for note in grade.notes)
         counts = "" if grade.right is None else str(grade.right), str(grade.inputs)
         judged = say(f"verdict-{grade.verdict or 'none'}")
         said = judged, *counts, " ".join(_mistakes(grade, say)), notes

@@ -85,6 +85,7 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
     assert "horse[" in rows["이영희"]["line"] and "error" in rows["copier"]["line"]
     assert rows["이영희"]["mistake"] == "A finished piece can use up a die."
     assert "a.c, b.py" in rows["two"]["notes"]
+    assert "It does not compile. " in page("index.html")
     assert "A finished piece" in page("students/이영희.html")
     assert not any(other in page("students/이영희.html") for other in ("김철수", "=1+1", "crash.c"))
     assert "A finished piece can use up a die. (2)" in page("index.html")
