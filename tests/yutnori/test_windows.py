@@ -5,11 +5,14 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from oracle import suite
+from oracle.dice import SAMPLES
 from tests.helpers import (
     COMMAND,
     WRONG,
@@ -21,8 +24,17 @@ from tests.helpers import (
     wait_for,
     write,
 )
+from yutnori.checking import naming
+from yutnori.checking.budget import Budget
+from yutnori.checking.options import Options
+from yutnori.checking.progress import SILENT
+from yutnori.languages import language_of, sources
+from yutnori.languages.syntax import Parsed
+from yutnori.mutating.bench import Bench, Lab, Subject
 from yutnori.running import system
+from yutnori.running.pool import Pool
 from yutnori.running.workspace import Workspace, map_paths
+from yutnori.tracing import orders
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -127,6 +139,18 @@ def test_class_is_graded_into_names_that_windows_allows(run):
     assert "WSL2" in run("grade", "class.zip", "--into", "out", *cases).err
     assert run("grade", "class.zip", "--into", "out", "--unconfined", *cases).status == 0
     assert sorted(os.listdir("out/students")) == ["_con.html", "a_b_.html", "김철수.html"]
+
+
+def test_mutant_has_time_to_start_when_the_original_was_timed_at_zero():
+    (solver,) = naming.solvers([str(WRONG)], Options())
+    solver = replace(solver, files=sources.gather([WRONG]))
+    subject = Subject(solver, Parsed(WRONG.read_text(), language_of(solver.path)))
+    with (
+        closing(Pool(1)) as pool,
+        closing(Bench(subject, [], Lab(pool, Budget(0, pool), SILENT))) as bench,
+    ):
+        runs = [bench.run(None, SAMPLES[0], orders.order({}, 0, False), 0.0) for _ in range(10)]
+    assert [run.answer for run in runs] == [190] * 10
 
 
 def test_java_shares_a_jvm():

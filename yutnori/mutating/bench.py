@@ -13,7 +13,7 @@ from yutnori.checking.progress import Progress
 from yutnori.languages.syntax import Parsed, Wrap, rewritten
 from yutnori.mutating import switching
 from yutnori.mutating.edits import Edit
-from yutnori.running import building
+from yutnori.running import building, system
 from yutnori.running.instrumented import Instrumented, logged
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.pool import Pool
@@ -108,6 +108,7 @@ class Bench:
             worker = self._idle.pop()
         except IndexError:
             worker = self._new_worker()
+        seconds = max(seconds, system.SHORTEST_RUN)
         spare = SPARE_IN_A_JVM if self._program.language.warm else SPARE
         worker.limits = replace(worker.limits, seconds=SLOWER * seconds + spare)
         try:

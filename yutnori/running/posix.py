@@ -22,6 +22,7 @@ EXE = ""
 # macOS lets no process raise its stack beyond 64 MB, but a program may be linked with more.
 LINK_FLAGS = ("-Wl,-stack_size,0x1f400000",) if NAME == "macos" else ()
 PATH_SEPARATORS = "[=:]"
+SHORTEST_RUN = 0.0
 PEAK_UNIT = 1 if NAME == "macos" else 1024  # The bytes in a unit of ru_maxrss.
 STACK = 500 << 20  # Just under the memory limit, so that endless recursion is a crash.
 

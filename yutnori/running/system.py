@@ -15,6 +15,7 @@ SHELL: Final = _system.SHELL  # For which a printed command is quoted.
 EXE = _system.EXE  # The suffix of a program.
 LINK_FLAGS = _system.LINK_FLAGS  # For GCC, to give a program a stack like the judge's.
 PATH_SEPARATORS = _system.PATH_SEPARATORS  # Matches what separates paths in one argument.
+SHORTEST_RUN = _system.SHORTEST_RUN  # The CPU seconds below which a measurement is unreliable.
 
 Child = _system.Child
 crash_name = _system.crash_name

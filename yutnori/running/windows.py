@@ -28,6 +28,7 @@ SHELL: Final = "powershell"
 EXE = ".exe"
 LINK_FLAGS = (f"-Wl,--stack,{500 << 20}",)
 PATH_SEPARATORS = r"[=;]|(?<!^[A-Za-z])(?<![=;:][A-Za-z]):"  # Not a drive's colon.
+SHORTEST_RUN = 0.05  # The CPU clock is coarse, and may read 0 for a whole run.
 
 _CREATE_SUSPENDED = 0x4
 _BASIC_ACCOUNTING_INFORMATION, _EXTENDED_LIMIT_INFORMATION = 1, 9
