@@ -11,13 +11,13 @@ from yutnori.explaining.evidence import Evidence, Gather, traced_until
 from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Change, Departures, WrongAnswers
 from yutnori.explaining.trials import apart, neighbours, pool_for, witnesses
+from yutnori.tracing.traces import NOISE
 
 EVENTS = 9_000_000  # Tracing stops after so many.
 STRONGEST = 16  # The first core inputs, which expose the commonest faults.
 FEW, NEARBY = 8, 120  # With under FEW wrong answers, look for more among NEARBY similar inputs.
 ROUNDS, RIVALS = 4, 3
 FRESH = 6  # Inputs on which a fit is wrong, and as many others. Answers alone need five times that.
-NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
 SEEN = 20  # Departures that a mistake must remove, to be named though the fit failed its test.
 
 

@@ -39,6 +39,11 @@ class Evidence:
         )
 
     @property
+    def prunes(self) -> bool:
+        """Return whether every trace shows pruning, which also holds where there is none."""
+        return all(each.prunes for each in self.traces)
+
+    @property
     def why_no_trace(self) -> Why | None:
         reasons = (each for each in self.traced.values() if isinstance(each, str))
         return None if self.traces else next(reasons, self.why_no_tracer)

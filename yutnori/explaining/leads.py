@@ -46,10 +46,9 @@ def mutated(log: Log, evidence: Evidence, fit: Fit) -> Experiment:
     is_confined = protection() and not log.solver.unconfined
     if not (subject and is_confined) or log.solver.altered or budget.left() < BUILD:
         return Experiment()
-    prunes = all(each.prunes for each in evidence.traces)
     lab = Lab(log.pool, budget, Stage(log.progress, "stage-mutating"))
     with suppress(Cancelled):  # After Ctrl-C, the mistake is still reported.
-        return experiment(subject, log.runs, without(fit, STYLE), prunes, lab)
+        return experiment(subject, log.runs, without(fit, STYLE), evidence.prunes, lab)
     return Experiment()
 
 

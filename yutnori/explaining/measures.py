@@ -110,7 +110,7 @@ class Departures:
 
 class WrongAnswers:
     def __init__(self, evidence: Evidence) -> None:
-        self._traces_tell_more = not all(each.prunes for each in evidence.traces)
+        self._traces_tell_more = not evidence.prunes
         self._given = {dice: max(answer, 0) for dice, answer in evidence.answers.items()}
         wrong, inputs = set(evidence.misses(())), list(self._given)
         latest, shuffled = inputs[-RIGHT:], random.Random(0).sample(inputs, len(inputs))

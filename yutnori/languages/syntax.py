@@ -247,12 +247,6 @@ class Parsed:
         ]
         return list(dict.fromkeys(reversed(seen)))
 
-    def can_be_used(self, expression: Node, node: Node, byte: int) -> bool:
-        """Return whether an expression from elsewhere has its variables in scope at this byte."""
-        own = set(self.locals_at(expression, expression.start_byte))
-        shared = {each.name for each in self.variables if each.scope == self.root}
-        return names(expression) & own <= {*self.locals_at(node, byte), *shared}
-
     def statements_in(self, function: Node) -> Iterator[Node]:
         blocks = (
             each

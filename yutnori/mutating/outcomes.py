@@ -21,7 +21,7 @@ from oracle.rules import RULES, NotModelled
 from yutnori.mutating.bench import Runs
 from yutnori.running.runs import Run
 from yutnori.tracing import orders
-from yutnori.tracing.orders import LONG, ON, Events, Marks
+from yutnori.tracing.orders import LONG, ON, UNTRACED, Events, Marks
 from yutnori.tracing.reading import Reading
 from yutnori.tracing.styles import trace_of
 from yutnori.tracing.traces import TracedPlays
@@ -152,7 +152,7 @@ class AnswerTests:
         """Most edits leave the first answer as it is, and are run no further."""
         changed, failing = np.zeros_like(self.failing), self.failing.copy()
         for place, (dice, before) in enumerate(self.given.items()):
-            answer = runs(dice, orders.order({}, 0, False), self.seconds).answer
+            answer = runs(dice, UNTRACED, self.seconds).answer
             changed[place], failing[place] = answer != before, answer != self.expected(dice)
             if not changed[0]:
                 break

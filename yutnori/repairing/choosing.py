@@ -13,7 +13,8 @@ from yutnori.mutating.locating import Experiment, Located
 from yutnori.mutating.outcomes import Tests
 from yutnori.repairing import additions, changes
 from yutnori.repairing.loop import Step
-from yutnori.tracing import orders
+from yutnori.tracing.orders import UNTRACED
+from yutnori.tracing.traces import NOISE
 from yutnori.tracing.values import Board
 
 SUSPECTS, BLOCKING = 6, 1  # The nodes to edit for each fault.
@@ -21,7 +22,6 @@ WEAK = 0.4  # Below this score, only the best is edited.
 MOST = 400  # Edits of one kind in a round.
 INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
 QUICK = 0.008  # Seconds.
-NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
 LEAST = 0.1  # The share of a fault's failing tests that an edit must pass, to be kept.
 
 
@@ -119,8 +119,7 @@ def best_step(
 
     def answers(edit: Edit) -> bool:
         """Plays do not show the answer, so an edit could improve them by never keeping a best."""
-        untraced, seconds = orders.order({}, 0, False), subject.solver.limits.seconds
-        return bool(bench.run(edit, SAMPLES[0], untraced, seconds).answer)
+        return bool(bench.run(edit, SAMPLES[0], UNTRACED, subject.solver.limits.seconds).answer)
 
     def effects() -> Generator[tuple[Edit, Effect], None, None]:
         held = list(filter(bench.holds, edits))

@@ -119,17 +119,16 @@ class Versions:
             known, runs = self.failed_before(), log.runs
             self.runs.pop(text, None)  # To make it the latest.
             self.runs[text], self.unchecked = runs, text
-            for line in patches.changed_lines(self._original, text):
+            changed = list(patches.changed_lines(self._original, text))
+            for line in changed:
                 self._lab.progress.tell(message("checking-edit", name=log.solver.name, line=line))
             result, _ = crosscheck.find(log, inputs)
             log.ask(fresh_inputs(runs), Phase.ESSENTIAL, until=lambda: runs.failing)
             fault = (
                 None if runs.failing else crashes.from_sanitizer(log.solver, known, log.run_copy)
             )
-            changed = {
-                line.partition(" + ")[2] for line in patches.changed_lines(self._original, text)
-            }
-            is_ours = fault and fault.params["text"] in changed
+            added = {line.partition(" + ")[2] for line in changed}
+            is_ours = fault and fault.params["text"] in added
             return replace(result, verdict="wrong") if runs.failing or is_ours else result
 
         passed, self.unchecked = self.examined(text, check).ok, None
@@ -169,7 +168,7 @@ class Versions:
             subject, found = self._traced, told.experiment
         else:
             fit = tuple(each.mistake for each in told.faults if each.mistake)
-            prunes = all(each.prunes for each in told.evidence.traces)
+            prunes = told.evidence.prunes
             found = experiment(
                 subject, self.runs[text], fit, prunes, lab._replace(budget=lab.budget.for_mutants())
             )

@@ -32,6 +32,9 @@ def order(states: Mapping[int, int], size: int, ends: bool, moves: Collection[in
     return bytes([*(states.get(i, OFF) for i in range(MOST_SITES)), size, ends, *windows.tobytes()])
 
 
+UNTRACED = order({}, 0, False)  # The copy logs nothing, and runs to its answer.
+
+
 class Events(NamedTuple):
     site: Values
     value: Values

@@ -17,6 +17,7 @@ from oracle.rules import RULES, Rules
 from yutnori.tracing.orders import Values
 
 UNKNOWN = -1  # In place of a key.
+NOISE = 0.02  # A trace knows plays only by their gains, and may misread this share of them.
 PRUNING = 0.1  # A program prunes if it cuts off this share of the legal plays that it scores.
 
 
