@@ -8,9 +8,10 @@ import sys
 from tests.helpers import ROOT, write
 
 
-def pytest_with(*options, **more):
-    argv = [sys.executable, "-m", "pytest", *options]
-    return subprocess.run(argv, capture_output=True, text=True, **more)
+def pytest_with(*options, **variables):
+    """Hypothesis has other defaults on a CI server, so every machine acts as one."""
+    argv, env = [sys.executable, "-m", "pytest", *options], os.environ | {"CI": "true"} | variables
+    return subprocess.run(argv, capture_output=True, text=True, env=env)
 
 
 def test_dropped_in_solver_fails_one_test_and_is_in_the_merged_report(here, tmp_path):
@@ -19,10 +20,9 @@ def test_dropped_in_solver_fails_one_test_and_is_in_the_merged_report(here, tmp_
     write("solvers/__init__.py", "")
     shutil.copy(ROOT / "solvers" / "transitions.py", "solvers")
     write("solvers/mine.py", "def solve(d): return 132")
-    options = "-n2", "--yutnori-report=r.json", "--junitxml=junit.xml", "--hypothesis-seed=7"
-    done = pytest_with(
-        *options, env=os.environ | {"PYTHONPATH": str(here), "TMPDIR": str(tmp_path)}
-    )
+    options = "-n2", "--yutnori-report=r.json", "--junitxml=junit.xml"
+    seeded = "--hypothesis-profile=default", "--hypothesis-seed=7"
+    done = pytest_with(*options, *seeded, PYTHONPATH=str(here), TMPDIR=str(tmp_path))
     assert "1 failed, 1 passed" in done.stdout, done.stdout + done.stderr
     report = json.loads((here / "r.json").read_text())
     verdicts = {each["name"]: each["verdict"] for each in report["solvers"]}
@@ -46,6 +46,12 @@ def test_selection_is_counted_and_the_command_reproduces(here):
     assert "2 items / 1 deselected / 1 selected" in pytest_with("-k", "mine", *options).stdout
     report = json.loads((here / "r.json").read_text())
     assert report["solvers"][0]["arguments"] == [os.path.join("src", "mine.py:f")]
+
+
+def test_on_a_ci_server_the_seed_is_zero_under_the_profile_that_hypothesis_loads(here):
+    write("mine.py", "def f(d): return 7")
+    pytest_with("--yutnori-solver=mine.py:f", "--yutnori-report=r.json", "--hypothesis-seed=7")
+    assert json.loads((here / "r.json").read_text())["seed"] == 0
 
 
 def test_seed_and_profile_decide_what_the_cross_check_draws():
