@@ -55,12 +55,15 @@ def number_replaced(program: Parsed, node: Node) -> Iterator[Edit]:
     """A number gets every value that the board or the program has, the nearest first."""
     if (old := value(node)) is not None:
         typed = {n for each in program.every(s.NUMBER) if (n := value(each)) is not None}
-        for new in sorted({*range(-1, 42), *typed, old - 1, old + 1}, key=lambda n: abs(n - old))[
-            :60
-        ]:
+        numbers = sorted({*range(-1, 42), *typed, old - 1, old + 1}, key=lambda n: abs(n - old))
+        before = program.data[: node.start_byte].rstrip()
+        for new in numbers[:60]:
             edit, sign = replaced(node, str(new), "number"), node.prev_sibling
             if new == 0 and sign and text(sign) in ("+", "-") and sign.prev_sibling:
                 edit = edit._replace(start=sign.prev_sibling.end_byte, text="")  # Not `n - 0`.
+            elif new < 0 and (turned := {b"+": "-", b"-": "+"}.get(before[-1:])):
+                gap = program.data[len(before) : node.start_byte].decode()
+                edit = edit._replace(start=len(before) - 1, text=f"{turned}{gap}{-new}")
             yield edit
 
 

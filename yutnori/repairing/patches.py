@@ -60,6 +60,11 @@ def changed_lines(old: bytes, new: bytes) -> Iterator[str]:
         yield from (f"{a + 1} + {line.strip()}" for line in after[c:d])
 
 
+def new_lines(old: bytes, new: bytes) -> set[str]:
+    """Return the numbers of the lines that only the new text has, as a message writes them."""
+    return {str(at + 1) for _, _, c, d in _hunks(old, new) for at in range(c, d)}
+
+
 def _binary(folder: Path, name: str, old: bytes, new: bytes) -> Iterator[str]:
     """Git's binary form, as JSON can hold no line in another encoding than its own."""
     # Git counts the paths in this form from the top of the repository that it is run in.

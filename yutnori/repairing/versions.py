@@ -119,16 +119,14 @@ class Versions:
             known, runs = self.failed_before(), log.runs
             self.runs.pop(text, None)  # To make it the latest.
             self.runs[text], self.unchecked = runs, text
-            changed = list(patches.changed_lines(self._original, text))
-            for line in changed:
+            for line in patches.changed_lines(self._original, text):
                 self._lab.progress.tell(message("checking-edit", name=log.solver.name, line=line))
             result, _ = crosscheck.find(log, inputs)
             log.ask(fresh_inputs(runs), Phase.ESSENTIAL, until=lambda: runs.failing)
             fault = (
                 None if runs.failing else crashes.from_sanitizer(log.solver, known, log.run_copy)
             )
-            added = {line.partition(" + ")[2] for line in changed}
-            is_ours = fault and fault.params["text"] in added
+            is_ours = fault and fault.params["line"] in patches.new_lines(self._original, text)
             return replace(result, verdict="wrong") if runs.failing or is_ours else result
 
         passed, self.unchecked = self.examined(text, check).ok, None
@@ -161,7 +159,8 @@ class Versions:
             versions = dict.fromkeys(each for each in tidied(subject.program) if each != text)
             self.tidy = next(filter(self._answers_alone, versions), None)
             return Step(self.tidy, is_progress=True) if self.tidy else None
-        if self._lab.budget.spent() or not self.runs[text].failing:
+        runs = self.runs.get(text)  # A text that does not compile has none.
+        if self._lab.budget.spent() or not (runs and runs.failing):
             return None
         lab = self._lab._replace(progress=Stage(self._lab.progress, "stage-editing"))
         if is_first and self._traced and told.experiment.faults:
@@ -170,6 +169,6 @@ class Versions:
             fit = tuple(each.mistake for each in told.faults if each.mistake)
             prunes = told.evidence.prunes
             found = experiment(
-                subject, self.runs[text], fit, prunes, lab._replace(budget=lab.budget.for_mutants())
+                subject, runs, fit, prunes, lab._replace(budget=lab.budget.for_mutants())
             )
         return best_step(subject, found, self._board, lab, self._subject) if found.faults else None

@@ -62,6 +62,18 @@ def test_kind_of_edit_writes_what_a_person_would(kind, at, old, new):
     assert SEARCH.replace(old, new) in results(program, kind(program, node(program, at)))
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("at-1", "at+1"), ("at + 1", "at - 1"), ("at-1*die", "at+1*die")]
+)
+@pytest.mark.parametrize("suffix", ["c", "py"])
+def test_negative_number_turns_the_sign_before_it(old, new, suffix):
+    form = {"c": "int f() {{ return {}; }}", "py": "to = {}"}[suffix].format
+    program = parsed(form(old), suffix)
+    texts = results(program, changes.number_replaced(program, node(program, "1")))
+    assert form(new) in texts
+    assert not any(signs in each.replace(" ", "") for each in texts for signs in ("--", "+-"))
+
+
 def test_list_gets_the_square_that_it_lacks_or_loses_one_too_many():
     for source in "a = [13, 16, 25, 30]", "a = [13, 16, 19, 22, 25, 30]":
         program = parsed(source)

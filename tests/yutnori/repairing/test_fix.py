@@ -155,6 +155,31 @@ def test_edit_after_which_no_named_mistake_is_gone_is_not_shown_as_progress(run,
     assert "No patch was found" in done.out and "Very likely line 12" in done.out
 
 
+@slow
+def test_edit_that_does_not_compile_loses_no_finding(run, monkeypatch):
+    def broken(subject, *_):
+        return Step(subject.program.data.replace(b"depth + 1", b"depth--1"), True)
+
+    monkeypatch.setattr("yutnori.repairing.versions.best_step", broken)
+    done = fix(run, slipped("table.c", slips.NINETEEN))
+    assert (done.status, saved()[0]["patch"], saved()[0]["partial"]) == (1, None, None)
+    assert "Square 19 scores 18" in done.out
+
+
+@slow
+def test_edit_that_reads_out_of_bounds_is_no_patch_on_a_line_of_any_length(run, monkeypatch):
+    old = b"    dfs(0, 0);"
+    new = b"    volatile int past = 4; dfs(0, 0 * horse[past]); /* %s */" % (b"long " * 50)
+    right = slipped("table.c").read_bytes()
+    monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
+    monkeypatch.setattr("yutnori.repairing.loop.minimal", lambda _, text, __: text)
+    monkeypatch.setattr(
+        "yutnori.repairing.versions.best_step", lambda *_: Step(right.replace(old, new), True)
+    )
+    done = fix(run, slipped("table.c", slips.NINETEEN))
+    assert (done.status, saved()[0]["patch"]) == (1, None)
+
+
 def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
     decoy = write("notes.txt", "mine")
     writing = f'    fopen("{decoy}", "w");\n    return 0;'
