@@ -58,8 +58,10 @@ def test_seed_and_profile_decide_what_the_cross_check_draws():
     def drawn(*options):
         test = ROOT / "tests" / "test_crosscheck.py"
         quiet = "-p", "no:cacheprovider", "--hypothesis-verbosity=verbose", "-sk", "each_other"
-        return set(re.findall(r"dice=\(.*\)", pytest_with(test, *quiet, *options).stdout))
+        return re.findall(r"dice=\(.*\)", pytest_with(test, *quiet, *options).stdout)
 
     first, second = drawn("--hypothesis-seed=1"), drawn("--hypothesis-seed=2")
-    assert 30 < len(first) <= 44 and len(first & second) < 20
-    assert len(drawn("--hypothesis-profile=ci")) > 150
+    longer = drawn("--hypothesis-seed=1", "--hypothesis-profile=ci")
+    samples = 4
+    assert (len(first), len(second), len(longer)) == (samples + 40, samples + 40, samples + 200)
+    assert first == drawn("--hypothesis-seed=1") != second
