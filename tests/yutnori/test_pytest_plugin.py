@@ -64,4 +64,5 @@ def test_seed_and_profile_decide_what_the_cross_check_draws():
     longer = drawn("--hypothesis-seed=1", "--hypothesis-profile=ci")
     samples = 4
     assert (len(first), len(second), len(longer)) == (samples + 40, samples + 40, samples + 200)
-    assert first == drawn("--hypothesis-seed=1") != second
+    assert first == drawn("--hypothesis-seed=1")
+    assert len(set(first)) > 30 and len(set(first) & set(second)) < 20
