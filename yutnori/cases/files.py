@@ -81,8 +81,10 @@ def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]
 def is_a_report(path: Path) -> bool:
     """Return whether a file is a saved report. Other JSON may be a list of cases."""
     with os_errors_as("cannot-read", path=str(path)):
-        is_json = path.suffix.lower() == ".json" and path.is_file()
-        return is_json and '"solvers"' in decode(path.read_bytes()[:MOST_BYTES])
+        if not (path.suffix.lower() == ".json" and path.is_file()):
+            return False
+        with path.open("rb") as file:
+            return '"solvers"' in decode(file.read(MOST_BYTES))
 
 
 def wrong_case(case: Case, source: str, expected: int) -> Message:
