@@ -136,7 +136,7 @@ def _solver(result: Result, anchor: str, say: Words, detailed: bool) -> Iterator
     found, above = stories.stories(result), example.dice if example else None
     for story in found:
         yield from stories.told(story, result, above, anchor, say, detailed=detailed)
-    has_a_move = any(each.seen or (each.part and each.part.scene) for each in found)
+    has_a_move = any(each.seen or each.scene for each in found)
     if result.play and not has_a_move and (detailed or not found):
         yield from plays.right_alone(result.play, None, say)
     if result.verdict == "wrong" and not result.cause:

@@ -10,7 +10,17 @@ from oracle.rules import Move
 from oracle.search import best_play
 from reports import names, plays
 from reports.blocks import Block, Cell, Code, Paragraph
-from reports.findings import Departure, Discrepancy, Explanation, Lead, Part, Result, Side, Value
+from reports.findings import (
+    Departure,
+    Discrepancy,
+    Explanation,
+    Lead,
+    Part,
+    Result,
+    Scene,
+    Side,
+    Value,
+)
 from reports.words import Message, Words, message
 
 
@@ -19,6 +29,14 @@ class Story(NamedTuple):
     seen: Departure | None
     leads: Sequence[Lead]
     example: Discrepancy | None
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.part.scene if self.part else None
+
+    @property
+    def scene_was_seen(self) -> bool:
+        return bool(self.scene and self.seen and self.seen.dice == self.scene.dice)
 
 
 def stories(result: Result) -> list[Story]:
@@ -60,10 +78,10 @@ def _sum(scores: Sequence[int]) -> str:
 
 def _move(story: Story, say: Words) -> Iterator[str]:
     """A trace holds only scores. Without a mistake to infer moves from, only those are told."""
-    scene, seen = story.part.scene if story.part else None, story.seen
+    scene, seen = story.scene, story.seen
     if scene and (against := scene.objection):
         move = (scene.right if scene.marked == "right" else scene.mistaken)[against.move - 1]
-        id = "move-seen" if seen and seen.dice == scene.dice else "move-inferred"
+        id = "move-seen" if story.scene_was_seen else "move-inferred"
         yield say(id, move=against.move, does=_does(move, against, scene.marked))
         if not scene.mistaken:
             yield say("no-complete-play")
@@ -116,11 +134,10 @@ def _leads(leads: Sequence[Lead], anchor: str, say: Words) -> Iterator[Block]:
 
 
 def _plays(story: Story, say: Words) -> Iterator[Block]:
-    scene, seen = story.part.scene if story.part else None, story.seen
-    if scene:
-        title = "play-own" if seen and seen.dice == scene.dice else "play-mistaken"
-        yield from plays.of_a_scene(scene, title, say)
-    elif seen:
+    if story.scene:
+        title = "play-own" if story.scene_was_seen else "play-mistaken"
+        yield from plays.of_a_scene(story.scene, title, say)
+    elif seen := story.seen:
         marked = len(seen.play) if seen.whole else None
         yield from plays.right_alone(seen.whole or best_play(seen.dice), marked, say)
         if seen.scores:
@@ -132,11 +149,10 @@ def told(
 ) -> Iterator[Block]:
     """`above` is the input that the report has shown already."""
     lines, example = list(_rule(story, result.explanation, say)), story.example
-    scene = story.part.scene if story.part else None
     if example and example.dice != above:
         got, expected = str(example.actual), example.expected
         lines.append(say("own-example", dice=spell(example.dice), got=got, expected=expected))
-    elif not example and (shown := scene or story.seen):
+    elif not example and (shown := story.scene or story.seen):
         lines.append(say("scene", dice=spell(shown.dice)))
     lines += _move(story, say)
     if story.part:

@@ -149,7 +149,7 @@ def test_mutant_has_time_to_start_when_the_original_was_timed_at_zero():
         closing(Pool(1)) as pool,
         closing(Bench(subject, [], Lab(pool, Budget(0, pool), SILENT))) as bench,
     ):
-        runs = [bench.run(None, SAMPLES[0], orders.order({}, 0, False), 0.0) for _ in range(10)]
+        runs = [bench.run(None, SAMPLES[0], orders.UNTRACED, 0.0) for _ in range(10)]
     assert [run.answer for run in runs] == [190] * 10
 
 

@@ -5,9 +5,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from oracle.dice import Dice, simplicity
-from reports.findings import FailureKind, Pair, Result, Row
+from reports.findings import Pair, Result, Row
 from reports.report import Findings
 from yutnori.checking.inputs import Inputs
+from yutnori.checking.results import Answers
 from yutnori.running import system
 from yutnori.version import __version__
 
@@ -16,7 +17,7 @@ class Checked(NamedTuple):
     """A solver's result, and its answer or failure for each input that it ran."""
 
     result: Result
-    answers: dict[Dice, int | FailureKind | None]
+    answers: Answers
 
 
 def failing(checked: Sequence[Checked]) -> dict[Dice, int]:

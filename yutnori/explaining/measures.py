@@ -43,7 +43,7 @@ class Change(NamedTuple):
 class Departures:
     def __init__(self, evidence: Evidence) -> None:
         self.traces = [each for each in evidence.traces if not each.layered]
-        self._prunes = all(each.prunes for each in self.traces)
+        self._prunes = evidence.prunes
         self._wrong = Evidence({dice: evidence.answers[dice] for dice in evidence.misses(())[:2]})
 
     def counted(self, trace: TracedPlays, rules: Rules) -> tuple[Ints, Ints]:
