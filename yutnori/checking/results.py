@@ -100,7 +100,9 @@ def _notes(solver: Solver, build: Build, slowest: float | None) -> Iterator[Mess
 
 def _sha256(solver: Solver) -> str | None:
     """Return the hash of the source file or executable, or None for a callable or a --command."""
-    path = solver.argv[0] * solver.is_executable if isinstance(solver, Command) else solver.path
+    if isinstance(solver, Command) and not solver.is_executable:
+        return None
+    path = solver.argv[0] if isinstance(solver, Command) else solver.path
     with suppress(OSError):
         content = solver.files[path] if path in solver.files else Path(path).read_bytes()
         return hashlib.sha256(content).hexdigest()

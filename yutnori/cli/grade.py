@@ -44,9 +44,11 @@ def run(given: Namespace, say: Words) -> int:
         Path(given.submissions), into, given.layout, options, counts_examples, say, Shown(say), keep
     )
     together = tuple(results[each] for each in sorted(results))
-    facts = Facts(options.seed or 0, together, interrupted=interrupted, version=__version__)
+    facts = Facts(
+        options.seed or 0, together, interrupted=interrupted, version=__version__, started=started
+    )
     for path in outputs if together else ():
-        files.write(replace(facts, started=started), path, say)
+        files.write(facts, path, say)
     said = say("graded", sheet=str(sheet), index=str(index))
     console.show(
         [

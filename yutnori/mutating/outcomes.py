@@ -67,11 +67,11 @@ class PlayTests:
 
     def due_to(self, mistake: Mistake) -> Marks:
         """Return the tests at which this mistake accounts for a departure."""
+        if not self.failing.any():
+            return np.zeros_like(self.failing)
         illegal, missed = self._departures(self.tried)
         with suppress(NotModelled):
-            allowed, complete = (
-                _under(mistake, self.dice) if self.failing.any() else (missed, missed)
-            )
+            allowed, complete = _under(mistake, self.dice)
             refused = np.setdiff1d(missed, complete, True)
             return self._having(np.append(np.intersect1d(illegal, allowed, True), refused))
         return np.zeros_like(self.failing)

@@ -32,15 +32,12 @@ def condition_dropped(program: Parsed, node: Node) -> Iterator[Edit]:
     for each in filter(None, [node, s.around(node, s.BINARY)]):
         for left, operator, right in operands(each):
             if text(operator) in (program.syntax.both, program.syntax.either):
-                yield Edit(
-                    left.end_byte, right.end_byte, "", *replaced(each, text(left), "expression")[3:]
-                )
-                yield Edit(
-                    left.start_byte,
-                    right.start_byte,
-                    "",
-                    *replaced(each, text(right), "expression")[3:],
-                )
+                for kept, start, end in (
+                    (left, left.end_byte, right.end_byte),
+                    (right, left.start_byte, right.start_byte),
+                ):
+                    edit = replaced(each, text(kept), "expression")
+                    yield edit._replace(start=start, end=end, text="")
 
 
 def operator_changed(program: Parsed, node: Node) -> Iterator[Edit]:
