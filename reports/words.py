@@ -3,6 +3,7 @@
 import errno
 import string
 import tomllib
+import traceback
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,6 +37,13 @@ class Problem(ValueError):
 
     def __str__(self) -> str:
         return Words("en").of(self.message)
+
+
+def our_fault(error: Exception) -> Message:
+    """Return the message for an error in yutnori itself, with the place where it was raised."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    what = f"{type(error).__name__}: {error}"[:200]
+    return message("our-fault", detail=f"{what}, at {Path(place.filename).name}:{place.lineno}")
 
 
 def reason(error: OSError) -> Param:
