@@ -44,6 +44,11 @@ class Runner:
         self._idle: list[Program] = []
         self._copies: list[Runner] = []
 
+    @property
+    def doubts_shared_runs(self) -> bool:
+        """Return whether a shared JVM has disagreed with a fresh process."""
+        return self._sharing is not None and not self._sharing.trusted
+
     def set_up(self, stop: Stop) -> None:
         """Build the solver. Raise Unbuildable if the solver is at fault, and Problem otherwise."""
         solver = self.solver
