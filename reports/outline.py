@@ -158,6 +158,8 @@ def _commands(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
         yield Code(f"{again} {inputs}", say("reproduce"))
         if result.patchable:
             yield Code(command("fix", result.arguments, findings.shell), say("to-fix"))
+    if result.problem and result.problem.id in ("unfinished", "cut-short") and not result.sweep:
+        yield Code(f"{again} --budget 0", say("finish"))
     if result.coverage and not result.coverage.whole:
         yield Code(f"{again} --budget 0", say("run-the-rest"))
 

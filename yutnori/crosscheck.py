@@ -12,7 +12,7 @@ from reports import names
 from reports.findings import Result
 from reports.outline import SIMPLEST
 from reports.report import Findings
-from reports.words import Message, Problem, message
+from reports.words import Message, Problem, message, our_fault
 from yutnori.checking import naming, results
 from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.comparison import Checked, compare, failing
@@ -53,7 +53,7 @@ def find(
     log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
     log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
     if runs.failing:
-        return results.result_of(log, finished=True), evidence
+        return results.result_of(log), evidence
     from yutnori.explaining import reporting  # Numba is slow to import, and one input needs none.
     from yutnori.explaining.evidence import first_evidence
     from yutnori.explaining.screening import screened
@@ -70,7 +70,9 @@ def find(
         log.ask([*drawn, *inputs.wide], until=lambda: runs.failing)
     if not (runs.failing or log.budget.spent()):
         evidence, harmless = screened(log, evidence, suite.traced(), Phase.ANY)
-    result = results.result_of(log, finished=not log.budget.interrupted())
+    essential = [*inputs.own, *(suite.revealing() if stand_in else inputs.core)]
+    log.ask(essential, Phase.ESSENTIAL, until=lambda: runs.failing)  # If any was forgotten.
+    result = results.result_of(log, essential)
     if result.ok:
         notes = [message("harmless-departure", mistake=names.mistake(each)) for each in harmless]
         result = replace(
@@ -86,7 +88,7 @@ def run_only(log: Log, inputs: Inputs) -> Result:
     """Run the user's inputs and nothing else, and say only what those runs show."""
     solver, runs = log.solver, log.runs
     log.ask(inputs.own, Phase.ESSENTIAL)
-    result = results.result_of(log, finished=not log.budget.interrupted())
+    result = results.result_of(log, inputs.own)
     if not runs.failing:
         return result
     cause = input_output.plain_cause(solver, runs) or crashes.from_traceback(solver, runs)
@@ -106,13 +108,20 @@ def explained(log: Log, inputs: Inputs, evidence: "Evidence | None" = None) -> R
         return run_only(log, replace(inputs, own=()))
     from yutnori.explaining.explain import explain
 
-    return with_explanation(log, explain(log, inputs, evidence))
+    try:
+        return with_explanation(log, explain(log, inputs, evidence))
+    except (Problem, Cancelled, Unbuildable):
+        raise
+    except Exception as error:
+        result = results.result_of(log)
+        note = message("not-explained", cause=our_fault(error))
+        return replace(result, notes=(note, *result.notes))
 
 
 def with_explanation(log: Log, found: "Explained") -> Result:
     from yutnori.explaining import reporting
 
-    result = results.result_of(log, finished=True)
+    result = results.result_of(log)
     return replace(
         result,
         cause=found.cause,
@@ -152,12 +161,14 @@ def examine(
         return Examined(replace(result, replay=results.replay(log, inputs)), log)
     except Unbuildable as fault:
         if log.runs.failing:  # A function that loaded once, and not again.
-            return Examined(results.result_of(log, finished=False), log)
+            return Examined(results.result_of(log), log)
         return Examined(results.unbuilt(runner.solver, fault))
     except Problem as problem:
-        return Examined(replace(results.result_of(log, finished=False), problem=problem.message))
+        return Examined(replace(results.result_of(log), problem=problem.message))
     except Cancelled:
-        return Examined(results.result_of(log, finished=False), log)
+        return Examined(results.result_of(log, [*inputs.own, *inputs.core]), log)
+    except Exception as error:
+        return Examined(replace(results.result_of(log), problem=our_fault(error)))
     finally:
         runner.rest()
 
@@ -185,6 +196,8 @@ def cross_check(
                 runners[place] = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
         except Problem as problem:
             return Checked(Result(solver.name, None, problem=problem.message), {})
+        except Exception as error:
+            return Checked(Result(solver.name, None, problem=our_fault(error)), {})
         budget = Budget(options.budget, pool)
         method = find_and_explain if inputs.nothing_else else how
         return examine(runners[place], inputs, pool, budget, progress, method).checked

@@ -30,7 +30,7 @@ class Budget:
     """
 
     def __init__(self, seconds: float, pool: Pool, deadline: float = math.inf) -> None:
-        self._seconds, self._deadline, self._used = seconds or math.inf, deadline, 0.0
+        self._seconds, self.deadline, self._used = seconds or math.inf, deadline, 0.0
         self._pool = pool
         self._cores, self.interrupted = min(pool.jobs, all_cores()), pool.interrupted.is_set
 
@@ -45,10 +45,10 @@ class Budget:
         """Return a budget of the time left. Essential runs do not reduce the mutants' share."""
         share = (Phase.ANY.value - Phase.TESTING.value) * self._seconds
         seconds = min(max(self.left(), share), MUTANT_SECONDS)
-        return Budget(seconds, self._pool, self._deadline)
+        return Budget(seconds, self._pool, self.deadline)
 
     def left(self, phase: Phase = Phase.ANY) -> float:
-        return min(phase.value * self._seconds - self._used, self._deadline - monotonic())
+        return min(phase.value * self._seconds - self._used, self.deadline - monotonic())
 
     def spent(self, phase: Phase = Phase.ANY) -> bool:
         return self.interrupted() or self.left(phase) < 0

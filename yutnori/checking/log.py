@@ -42,6 +42,11 @@ class Runs(dict[Dice, Run]):
         mostly_unanswered = len(self.unanswered) >= max(MOST_FAILURES, len(self) / 2)
         return bool(self.other_answers) or self.too_costly or mostly_unanswered
 
+    def forget_shared(self) -> None:
+        """Forget the answers that only a shared JVM gave. They were right, but prove nothing."""
+        for dice in [dice for dice, run in self.items() if run.warm]:
+            del self[dice]
+
     def fails(self, dice: Dice) -> bool:
         return dice in self and self[dice].answer != self.expected(dice)
 
@@ -87,6 +92,8 @@ class Log:
                 self.record(run)
                 if enough():
                     break
+        if self.runner.doubts_shared_runs:
+            self.runs.forget_shared()
 
     def ask_again(self, dice: Dice, *, fresh: bool) -> None:
         with suppress(Cancelled):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reports.findings import Result
-from reports.words import Problem, os_errors_as
+from reports.words import Problem, os_errors_as, our_fault
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.languages import LANGUAGES, language_of, sources
 from yutnori.languages.language import OTHER, Limits
@@ -40,6 +40,8 @@ def solvers(named: Sequence[Named | CommandLine], options: Options) -> list[Solv
             found.append(with_options(_solver(each), options))
         except Problem as problem:
             found.append(Result(long_name(each), None, problem=problem.message))
+        except Exception as error:
+            found.append(Result(long_name(each), None, problem=our_fault(error)))
     short = Counter(each.name for each in found)
     taken: Counter[str] = Counter()
     for i, (given, solver) in enumerate(zip(named, found, strict=True)):

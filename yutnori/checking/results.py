@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,32 +17,18 @@ from reports.words import Message, message
 from yutnori.checking.denials import denial
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
+from yutnori.checking.verdicts import FAILURE_KINDS, verdict_of
 from yutnori.languages.language import Limits
 from yutnori.languages.sources import relative
 from yutnori.running.access import MOST_TASKS
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.process import OUTPUT_LIMIT
-from yutnori.running.runs import Failure, How
+from yutnori.running.runs import Failure
 from yutnori.running.solvers import Command, Solver, Source
 
 COMPILER_LINES = 12
 SLOW_SECONDS = 1
 Answers = dict[Dice, int | FailureKind | None]
-
-FAULTS: dict[How, FailureKind] = {
-    "cpu": "time-limit",
-    "clock": "time-limit",
-    "memory": "memory-limit",
-    "tasks": "crash",
-    "signal": "crash",
-    "status": "crash",
-    "raised": "crash",
-    "output": "bad-output",
-    "returned": "bad-output",
-    "silent": "bad-output",
-    "unreadable": "bad-output",
-    "count": "bad-output",
-}
 
 
 def cause_of(failure: Failure, limits: Limits) -> Message:
@@ -69,7 +55,7 @@ def _shortened(failure: Failure) -> str:
     lines = [
         line if len(line) < 200 else f"{line[:130]} ... {line[-60:]}" for line in text.split("\n")
     ]
-    head, tail = 4, 4 if FAULTS[failure.how] == "bad-output" else 8
+    head, tail = 4, 4 if FAILURE_KINDS[failure.how] == "bad-output" else 8
     if len(lines) > head + tail + 1:
         lines[head:-tail] = ["..."]
     return "\n".join(lines)
@@ -118,7 +104,7 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
     elif fault.why.how == "raised":
         cause = message("import-raised", name=fault.why.detail)
     else:
-        verdict = FAULTS[fault.why.how]
+        verdict = FAILURE_KINDS[fault.why.how]
         cause = message("import-failed", cause=cause_of(fault.why, solver.limits))
     return Result(
         solver.name,
@@ -142,17 +128,21 @@ def _discrepancies(log: Log) -> Iterator[Discrepancy]:
         found = Discrepancy(run.dice, log.runs.expected(run.dice), run.answer, other_answer=again)
         if failure := run.failure:
             cause, output = cause_of(failure, log.solver.limits), _shortened(failure)
-            fault, alone = FAULTS[failure.how], not failure.batch
+            fault, alone = FAILURE_KINDS[failure.how], not failure.batch
             found = replace(found, fault=fault, cause=cause, output=output, alone=alone)
         yield found
 
 
-def result_of(log: Log, finished: bool) -> Result:
-    """Return the result of the runs alone. The first failure decides the verdict, as on a judge."""
-    verdict: Verdict | None = "agrees" if finished else None
-    if log.runs.failing:
-        first = log.runs.failing[0].failure
-        verdict = "flaky" if log.runs.other_answers else FAULTS[first.how] if first else "wrong"
+def _why_no_verdict(log: Log, essential: Collection[Dice]) -> Message:
+    if log.budget.interrupted():
+        return message("unfinished", count=len(log.runs))
+    needed = set(essential)
+    return message("cut-short", count=len(needed.intersection(log.runs)), needed=len(needed))
+
+
+def result_of(log: Log, essential: Collection[Dice] = ()) -> Result:
+    """Return the result of the runs alone. Without the `essential` inputs, it cannot agree."""
+    verdict = verdict_of(log.runs, () if log.budget.interrupted() else essential)
     solver = log.solver
     outputs = [f"{f.detail} {f.output}" if (f := run.failure) else "" for run in log.runs.failing]
     seconds = [run.seconds for run in log.runs.values()]
@@ -162,7 +152,7 @@ def result_of(log: Log, finished: bool) -> Result:
         verdict,
         runs=len(log.runs),
         discrepancies=tuple(_discrepancies(log)),
-        problem=None if verdict else message("unfinished", count=len(log.runs)),
+        problem=None if verdict else _why_no_verdict(log, essential),
         notes=(*denial(solver, outputs), *_notes(solver, log.runner.build, slowest)),
         arguments=solver.arguments,
         slowest=slowest,
@@ -204,6 +194,6 @@ def replay(log: Log, inputs: Inputs) -> Replay | None:
 
 def answers_of(log: Log) -> Answers:
     return {
-        dice: FAULTS[run.failure.how] if run.failure else run.answer
+        dice: FAILURE_KINDS[run.failure.how] if run.failure else run.answer
         for dice, run in log.runs.items()
     }

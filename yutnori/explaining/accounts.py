@@ -62,7 +62,9 @@ def _tested(fits: list[Fit], evidence: Evidence, gather: Gather) -> Account:
         evidence, [*wrong[:FRESH], *pool[:FRESH], *wrong, *pool[:count]], Phase.TESTING
     )
     needed = {*first} if is_seen else {*first, *[*wrong[:FRESH], *pool][: 2 * FRESH]}
-    exact = needed <= evidence.answers.keys() and not evidence.misses(fit)
+    # Any rules that allow no play at all would predict a program that never scores.
+    scores = any(score > 0 for score in evidence.scores.values())
+    exact = scores and needed <= evidence.answers.keys() and not evidence.misses(fit)
     return Account(evidence, fit, exact, tuple(each for each in telling if telling[each] is None))
 
 

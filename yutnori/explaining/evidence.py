@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Protocol
 
 from oracle.compiled import answers
@@ -16,6 +17,7 @@ from yutnori.tracing.traces import TracedPlays
 
 EVENTS_TO_START = 600_000  # What a traced run costs before its first event.
 AT_ONCE = 4  # Traces. It is fixed, so that the evidence does not depend on the number of jobs.
+OUT_OF_REACH = 2**62  # No play scores so much, under any rules.
 CLEAN_KEPT = 2  # Of the traces with no departure. The rest would only slow the search.
 
 
@@ -29,14 +31,26 @@ class Evidence:
     events: int = 0
     why_no_tracer: Why | None = None
 
+    @cached_property
+    def scores(self) -> dict[Dice, int]:
+        """Return the answers as the engines would give them.
+
+        With no complete play, an engine gives 0, and a program gives what its best began as. That
+        is one number, so only a program's sole answer below 1 can stand for it. Answers that no
+        play could score are brought within the range of an array, where they match nothing.
+        """
+        lowest = {answer for answer in self.answers.values() if answer < 1}
+        no_play = lowest if len(lowest) == 1 else set()
+        return {
+            dice: 0 if answer in no_play else max(-OUT_OF_REACH, min(answer, OUT_OF_REACH))
+            for dice, answer in self.answers.items()
+        }
+
     def misses(self, fit: Fit) -> list[Dice]:
         """Return the inputs whose answers these mistakes do not give, the simplest first."""
         theirs = answers(list(self.answers), rules_for(*fit)).tolist()
-        given = zip(self.answers.items(), theirs, strict=True)
-        # A program with no complete play may answer with any number up to 0.
-        return sorted(
-            (dice for (dice, got), fitted in given if max(got, 0) != fitted), key=simplicity
-        )
+        given = zip(self.scores.items(), theirs, strict=True)
+        return sorted((dice for (dice, got), fitted in given if got != fitted), key=simplicity)
 
     @property
     def prunes(self) -> bool:
@@ -87,7 +101,7 @@ def gather(
         return evidence
     new = [dice for dice in inputs if dice in evidence.answers and dice not in evidence.traced]
     for dice, found in evidence.tracer.traces(
-        {each: evidence.answers[each] for each in new}
+        {dice: evidence.answers[dice] for dice in new}
     ).items():
         if isinstance(found, str):
             evidence = replace(evidence, traced={**evidence.traced, dice: found})

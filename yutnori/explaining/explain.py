@@ -48,9 +48,9 @@ class Explained:
 def explain(log: Log, inputs: Inputs, evidence: Evidence | None = None) -> Explained:
     solver, runs = log.solver, log.runs
     log.ask(SAMPLES, Phase.ESSENTIAL, until=lambda: runs.stopped or _too_slow(runs))
-    if endless := input_output.never_ends(solver, runs):
-        return Explained(endless)
     with suppress(Cancelled, Unbuildable):
+        if endless := input_output.never_ends(solver, runs, log.run_copy):
+            return Explained(endless)
         if own_way := input_output.own_way(solver, runs, log.run_copy):
             copy, (cause, *causes) = own_way
             found = _of_a_copy(log.of_copy(copy), "indulged", inputs)

@@ -19,7 +19,7 @@ from reports.findings import Scene
 from yutnori.explaining.evidence import Evidence
 from yutnori.tracing.traces import TracedPlays
 
-# For an illegal play with no name, these say which kind of mistake could give its gains.
+# An illegal play with no name is known only by its gains. These rules find moves that give them.
 LOOSER = Mistake("no-collisions"), Mistake("pass-any"), Mistake("pieces", (5,))
 
 
@@ -33,7 +33,6 @@ class Departing:
     scores: tuple[int, ...] = ()  # The gains of the program's best play.
     whole: Play = ()  # A right play that begins with the missed one.
     cut_off: bool = False
-    resembles: Mistake | None = None
 
     @property
     def key(self) -> int:
@@ -48,9 +47,8 @@ class Fault:
 
     @property
     def kind(self) -> str:
-        """That of its mistake, or "" where even that is not known."""
-        likeness = self.mistake or (self.seen.resembles if self.seen else None)
-        return likeness.kind if likeness else ""
+        """Return the kind of its mistake, or "" if it has no name."""
+        return self.mistake.kind if self.mistake else ""
 
 
 def _gains(play: Play) -> tuple[int, ...]:
@@ -112,7 +110,7 @@ def _illegal(trace: TracedPlays, rules: Rules) -> Departing | None:
     key = int(np.intersect1d(best >> 6 * np.arange(10), illegal)[0])
     for like in LOOSER:
         if play := _play(trace, key, like.apply(rules)):
-            return Departing(trace, "illegal", play, scores, resembles=like)
+            return Departing(trace, "illegal", play, scores)
     rows = every_play(trace.dice, rules)
     siblings = np.flatnonzero((trace.keys(rows) >> 6 == key >> 6) & (rows[:, GAIN] > 0))
     if not len(siblings):

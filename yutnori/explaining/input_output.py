@@ -1,12 +1,22 @@
-"""Diagnose failures in a program's input and output, and work around them to check its rules."""
+"""Diagnose failures in a program's input and output, and work around them to check its rules.
+
+A pattern in the source only suggests a line. It is named if a copy with that line changed behaves
+as the cause predicts.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from oracle import suite
 from oracle.dice import SAMPLES
 from reports.words import Message, message
 from yutnori.checking.log import RunCopy, Runs
+from yutnori.languages import syntax
+from yutnori.languages.syntax import Parsed, TooLarge
+from yutnori.mutating.edits import removed
+from yutnori.running.building import Unbuildable
 from yutnori.running.programs import INPUT_FILE, OUTPUT_FILE, number_at
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Function, OwnWay, Solver, Source
@@ -15,22 +25,34 @@ PROBES = 6
 COUNTS = b"", b"1\n", b"10\n"  # Before the dice: nothing, a count of tests, a count of dice.
 LIKELY = range(30, 1000)  # For an answer under wrong rules.
 PLACES = -1, 0, 1, -2, 2, -3, 3
+SUSPECTS = 6  # The most lines that are tried for one cause. Each costs a build.
+ABSENT_FILE = "absent.txt"
 _FILE_NAME = r"""["'](?!/dev/std)[^"'\n]*(?:\w\.\w+|input|output)["']"""
 
 
-def _lines(solver: Solver, which: str) -> list[tuple[int, str]]:
-    """Return the lines on which one of the language's patterns begins, as the user wrote them."""
-    if not isinstance(solver, Source):
-        return []
-    live, written = solver.language.code(solver.text), solver.text.split("\n")
+def _lines_matching(solver: Source, pattern: str) -> list[int]:
+    """Return the numbers of the lines of live code on which the pattern begins."""
+    live = solver.language.code(solver.text)
     code = "\n".join(line for _, line in live)
-    starts = (each.start() for each in re.finditer(getattr(solver.language, which), code))
-    found = dict.fromkeys(live[code.count("\n", 0, at)][0] for at in starts)
-    return [(number, written[number - 1]) for number in found]
+    starts = (found.start() for found in re.finditer(pattern, code))
+    return list(dict.fromkeys(live[code.count("\n", 0, start)][0] for start in starts))
 
 
-def _at(id: str, line: tuple[int, str]) -> Message:
-    return message(id, line=str(line[0]), text=line[1].strip()[:200])
+def _at(id: str, solver: Source, line: int) -> Message:
+    return message(id, line=str(line), text=solver.text.split("\n")[line - 1].strip()[:200])
+
+
+def _with_text(solver: Source, text: str) -> Source:
+    if text == solver.text:  # The same bytes can share a build.
+        return solver
+    return replace(solver, files=solver.files | {solver.path: text.encode()})
+
+
+def _trial(copy: Source, run_copy: RunCopy) -> Run | None:
+    """Run a changed copy on one sample. Return None if it does not build."""
+    with suppress(Unbuildable):
+        return next(iter(run_copy(copy, SAMPLES[:1])), None)
+    return None
 
 
 def _unread(runs: Runs) -> bool:
@@ -41,109 +63,143 @@ def _silent(runs: Runs) -> bool:
     return all(run.failure and run.failure.how == "silent" for run in runs.failing)
 
 
+def _ends_in_the_answer(run: Run, runs: Runs) -> bool:
+    output = run.failure.output if run.failure and run.failure.how == "unreadable" else ""
+    return re.findall(r"-?\d+", output)[-1:] == [str(runs.expected(run.dice))]
+
+
 def never_sees_the_dice(runs: Runs) -> bool:
     return _unread(runs) and not any(run.passed_a_limit for run in runs.failing)
 
 
 def plain_cause(solver: Solver, runs: Runs) -> Message | None:
-    """Return one cause for every failure, if the runs so far and the source both point to it."""
+    """Return one cause for every failure, if the runs so far show it."""
     if _unread(runs) and _silent(runs) and isinstance(solver, Source):
         function = solver.language.only_function(solver.text)
         if function and solver.arguments:
             return message("only-a-function", solver=f"{solver.arguments[0]}:{function}")
-    if _unread(runs) and (opens := _lines(solver, "reads_a_file")):
-        return _at("reads-a-file", opens[0])
-    if _silent(runs) and (opens := _lines(solver, "writes_a_file")):
-        return _at("writes-a-file", opens[0])
     ends = [(run.failure.how, run.failure.printed) for run in runs.failing if run.failure]
     if ends == [("status", runs.expected(run.dice)) for run in runs.failing]:
         return message("right-but-status")
-    printed = [output for run in runs.failing if (output := _ending_in_the_answer(run, runs))]
-    if len(printed) == len(runs.failing):
-        return _printing(solver, printed[0])
+    if all(_ends_in_the_answer(run, runs) for run in runs.failing):
+        return message("prints-more-somewhere")
     if _unread(runs) and (_silent(runs) or len(runs.wrong) == len(runs.failing)):
         return message("never-reads")
     return None
 
 
-def never_ends(solver: Solver, runs: Runs) -> Message | None:
+def _endless_loop(solver: Source, run_copy: RunCopy) -> int | None:
+    """Return the line of an empty endless loop, if the program ends without it."""
+    pattern, nothing = solver.language.loops_for_ever, "{}"  # It is a statement in each language.
+    for line in _lines_matching(solver, pattern)[-SUSPECTS:]:
+        lines = solver.text.split("\n")
+        rest = re.sub(pattern, nothing, "\n".join(lines[line - 1 :]), count=1)
+        run = _trial(_with_text(solver, "\n".join([*lines[: line - 1], rest])), run_copy)
+        if run and not run.passed_a_limit:
+            return line
+    return None
+
+
+def never_ends(solver: Solver, runs: Runs, run_copy: RunCopy) -> Message | None:
     """Return a message if the program finishes its search but still exceeds the time limit."""
     late = [(run, run.failure) for run in runs.values() if run.failure and run.passed_a_limit]
     if not late or len(late) < len(runs):
         return None
-    loops = _lines(solver, "loops_for_ever")
-    if all(failure.printed == runs.expected(run.dice) for run, failure in late):
-        return _at("answers-then-loops", loops[-1]) if loops else message("answers-then-hangs")
-    # What it printed may be waiting in a buffer.
-    return _at("loops-for-ever", loops[-1]) if loops else None
+    # Otherwise what it printed may be waiting in a buffer.
+    answers = all(failure.printed == runs.expected(run.dice) for run, failure in late)
+    if isinstance(solver, Source) and (line := _endless_loop(solver, run_copy)):
+        return _at("answers-then-loops" if answers else "loops-for-ever", solver, line)
+    return message("answers-then-hangs") if answers else None
 
 
-def _ending_in_the_answer(run: Run, runs: Runs) -> str:
-    output = run.failure.output if run.failure and run.failure.how == "unreadable" else ""
-    return output if re.findall(r"-?\d+", output)[-1:] == [str(runs.expected(run.dice))] else ""
+def _renamed(solver: Source, lines: Sequence[int], name: str) -> Source:
+    """Return the solver with the file that each of these lines opens renamed."""
+    text = solver.text.split("\n")
+    for line in lines:
+        text[line - 1], count = re.subn(_FILE_NAME, f'"{name}"', text[line - 1], count=1)
+        if not count:  # Its name is in a variable.
+            variable = rf'"(?!{INPUT_FILE}|{OUTPUT_FILE})[^"\n]*\.(txt|in)"'
+            text = [re.sub(variable, f'"{name}"', other) for other in text]
+    return _with_text(solver, "\n".join(text))
 
 
-def _printing(solver: Solver, output: str) -> Message:
-    """Return a message that names the line that printed the extra output.
-
-    That is the line whose text was printed, or else the one print that cannot be the answer's.
-    """
-    lines = _lines(solver, "prints")
-
-    def words(line: str) -> list[str]:
-        literals = " ".join(re.findall(r"""["']([^"']*)["']""", line))
-        return re.sub(r"\\.|%[\d.]*l*\w|\{[^}]*\}", " ", literals).split()
-
-    worded = [line for line in lines if any(word in output for word in words(line[1]))]
-    if worded or len(lines) == 1:
-        return _at("prints-more", (worded or lines)[0])
-    named = [line for line in lines if re.search(r"(?i)ans|res|max|best|ret", line[1])]
-    others = [line for line in lines if line != (named or lines)[-1]]
-    if len(others) == 1:
-        return _at("prints-more", others[0])
-    numbers = ", ".join(str(number) for number, _ in others[:6])
-    return (
-        message("prints-more-among", lines=numbers) if others else message("prints-more-somewhere")
-    )
-
-
-def _causes(solver: Solver, runs: Runs, way: OwnWay, extra: str) -> list[Message]:
-    """Return each way in which its input and output differ from the judge's, most urgent first."""
-    found = []
-    if _unread(runs):
-        found += [_at("reads-a-file", line) for line in _lines(solver, "reads_a_file")[:1]]
-    if way.before:
-        reads = _lines(solver, "reads_input")
-        # The count is read where the program begins, which may be below a helper that reads.
-        counts = [
-            each for each in reads if re.search(r"(?i)\b(t|n|tc|test\w*|\w*cases?)\b", each[1])
-        ]
-        line = next(iter(counts + reads), None)
-        found.append(_at("reads-a-count", line) if line else message("reads-a-count-somewhere"))
-    found += [_at("writes-a-file", line) for line in _lines(solver, "writes_a_file")[:1]]
-    return found + ([_printing(solver, extra)] if extra else [])
-
-
-def _with_our_files(solver: Solver) -> Solver:
+def _with_our_files(solver: Source) -> Source:
     """Return the solver with the files that it opens renamed to those that we provide."""
-    if not isinstance(solver, Source):
-        return solver
-    lines = solver.text.split("\n")
-    for which, name in ("reads_a_file", INPUT_FILE), ("writes_a_file", OUTPUT_FILE):
-        for number, line in _lines(solver, which):
-            lines[number - 1], renamed = re.subn(_FILE_NAME, f'"{name}"', line, count=1)
-            if not renamed and name == INPUT_FILE:  # Its name is in a variable.
-                lines = [re.sub(r'"[^"\n]*\.(txt|in)"', f'"{name}"', each) for each in lines]
-    text = "\n".join(lines)
-    if text == solver.text:
-        return solver
-    return replace(solver, files=solver.files | {solver.path: text.encode()})
+    reading = _renamed(solver, _lines_matching(solver, solver.language.reads_a_file), INPUT_FILE)
+    return _renamed(reading, _lines_matching(solver, solver.language.writes_a_file), OUTPUT_FILE)
 
 
-def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, str] | None:
+def _needs_its_file(copy: Source, pattern: str, name: str, run_copy: RunCopy) -> Iterator[int]:
+    """Yield the lines that lose the copy its answer, once they open a file of another name."""
+    for line in _lines_matching(copy, pattern)[:SUSPECTS]:
+        lines = copy.text.split("\n")
+        if name not in lines[line - 1]:
+            continue
+        lines[line - 1] = lines[line - 1].replace(name, ABSENT_FILE)
+        working = _trial(copy, run_copy)
+        deprived = _trial(_with_text(copy, "\n".join(lines)), run_copy)
+        if working and deprived and working.answer != deprived.answer:
+            yield line
+
+
+def _file_causes(solver: Source, copy: Source, runs: Runs, run_copy: RunCopy) -> Iterator[Message]:
+    language = solver.language
+    if _unread(runs):
+        if line := next(_needs_its_file(copy, language.reads_a_file, INPUT_FILE, run_copy), None):
+            yield _at("reads-a-file", solver, line)
+        elif _lines_matching(solver, language.reads_a_file):
+            # It never read standard input, and yet the copy's answers depend on the dice.
+            yield message("reads-a-file-somewhere")
+    if line := next(_needs_its_file(copy, language.writes_a_file, OUTPUT_FILE, run_copy), None):
+        yield _at("writes-a-file", solver, line)
+
+
+def _extra_print(copy: Source, run_copy: RunCopy) -> int | None:
+    """Return a line that prints something other than the answer, if taking it out shows that."""
+    whole = _trial(copy, run_copy)
+    if not (whole and copy.language.syntax):
+        return None
+    try:
+        program = Parsed(copy.text, copy.language)
+    except TooLarge:
+        return None
+    labelled = None
+    for statement in program.statements(copy.language.prints)[:SUSPECTS]:
+        text = removed(program, statement).applied_to(program.data).decode()
+        run = _trial(_with_text(copy, text), run_copy)
+        if not run or run.printed.split() == whole.printed.split():
+            continue
+        if str(whole.answer) in re.findall(r"-?\d+", run.printed):
+            return syntax.line(statement)
+        # The answer went with it. If a label of its own went too, it printed both.
+        literals = " ".join(re.findall(r"""["']([^"']*)["']""", syntax.text(statement)))
+        words = re.sub(r"\\.|%[\d.]*l*\w|\{[^}]*\}", " ", literals).split()
+        if any(word in whole.printed and word not in run.printed for word in words):
+            labelled = syntax.line(statement)
+    return labelled
+
+
+def _causes(
+    solver: Solver, copy: Solver, runs: Runs, prints_more: bool, run_copy: RunCopy
+) -> Iterator[Message]:
+    """Yield each way in which its input and output differ from the judge's, most urgent first."""
+    if isinstance(solver, Source) and isinstance(copy, Source):
+        yield from _file_causes(solver, copy, runs, run_copy)
+    if copy.own_way and copy.own_way.before:
+        yield message("reads-a-count-somewhere")
+    if not prints_more:
+        return
+    line = _extra_print(copy, run_copy) if isinstance(copy, Source) else None
+    if line and isinstance(solver, Source):
+        yield _at("prints-more", solver, line)
+    else:
+        yield message("prints-more-somewhere")
+
+
+def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, bool] | None:
     """Return the input and output convention that gives the most plausible answers, or None.
 
-    Also return what the program printed, if that was more than one number.
+    Also return whether the program printed more than one number.
     """
     probes = [*SAMPLES, *suite.load().core][:PROBES]
     best, found = (0, 0), None
@@ -156,9 +212,8 @@ def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, st
             # A count only shifts the dice by one, so likely answers alone do not show one.
             seems = likely >= PROBES - 1 and len(set(got.values())) > 2 and not (found or before)
             if (exact >= 2 or seems) and (exact, likely) > best:
-                text = probed[0].printed.strip()
-                extra = "" if re.fullmatch(r"-?\d*", text) else text
-                best, found = (exact, likely), (OwnWay(before, place), extra)
+                prints_more = not re.fullmatch(r"-?\d*", probed[0].printed.strip())
+                best, found = (exact, likely), (OwnWay(before, place), prints_more)
         if best[0] > PROBES / 2:
             break
     return found
@@ -178,7 +233,10 @@ def own_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[Solver, list
     suspect = extra or unread or (len(runs.failing) == len(runs) and not slow)
     if not suspect or isinstance(solver, Function) or solver.batch:
         return None
-    ours = _with_our_files(solver)
-    if (best := _best_way(ours, runs, run_copy)) and (causes := _causes(solver, runs, *best)):
-        return replace(ours, own_way=best[0]), causes
-    return None
+    ours = _with_our_files(solver) if isinstance(solver, Source) else solver
+    if not (best := _best_way(ours, runs, run_copy)):
+        return None
+    way, prints_more = best
+    copy = replace(ours, own_way=way)
+    causes = list(_causes(solver, copy, runs, prints_more, run_copy))
+    return (copy, causes) if causes else None

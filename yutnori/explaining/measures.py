@@ -44,7 +44,7 @@ class Departures:
     def __init__(self, evidence: Evidence) -> None:
         self.traces = [each for each in evidence.traces if not each.layered]
         self._prunes = evidence.prunes
-        self._wrong = Evidence({dice: evidence.answers[dice] for dice in evidence.misses(())[:2]})
+        self._wrong = Evidence({dice: evidence.scores[dice] for dice in evidence.misses(())[:2]})
 
     def counted(self, trace: TracedPlays, rules: Rules) -> tuple[Ints, Ints]:
         """Return the illegal plays, and the missed ones unless the program prunes."""
@@ -111,7 +111,7 @@ class Departures:
 class WrongAnswers:
     def __init__(self, evidence: Evidence) -> None:
         self._traces_tell_more = not evidence.prunes
-        self._given = {dice: max(answer, 0) for dice, answer in evidence.answers.items()}
+        self._given = evidence.scores
         wrong, inputs = set(evidence.misses(())), list(self._given)
         latest, shuffled = inputs[-RIGHT:], random.Random(0).sample(inputs, len(inputs))
         sample = [dice for dice in shuffled if dice in wrong][:WRONG]

@@ -13,6 +13,7 @@ from yutnori.checking.budget import STARTING, Budget, Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.progress import Stage
+from yutnori.checking.results import result_of
 from yutnori.explaining import crashes
 from yutnori.explaining.explain import Explained
 from yutnori.explaining.input_output import LIKELY
@@ -91,10 +92,10 @@ class Versions:
         )
         with closing(Runner(with_text(self._solver, text), right=self._inputs.expected)) as runner:
             result, log = crosscheck.examine(runner, self._inputs, pool, budget, stage, how)
-        if result.problem:
-            raise Problem(result.problem.id, **result.problem.params)
         if log and budget.spent(Phase.ESSENTIAL) and not log.runs.failing:
             raise Cancelled
+        if result.problem:
+            raise Problem(result.problem.id, **result.problem.params)
         return result
 
     def failed_before(self) -> list[Dice]:
@@ -107,7 +108,7 @@ class Versions:
         def check(log: Log, _: Inputs) -> Result:
             known, self.runs[text] = self.failed_before(), log.runs
             log.ask(known, Phase.ESSENTIAL, until=lambda: log.runs.stopped)
-            return Result(log.solver.name, "wrong" if log.runs.failing else "agrees")
+            return result_of(log, known)
 
         before = self.runs.get(text)
         return not (before and before.failing) and self.examined(text, check).ok

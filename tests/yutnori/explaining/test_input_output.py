@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import ids, needs, on_sample, result_of, slipped, write
+from tests.helpers import ids, on_sample, result_of, slipped, write
 from tests.students.slips import DEBUG, FINISHED, FREOPEN, NINETEEN, READS
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -26,7 +26,7 @@ def test_live_freopen_and_a_wrong_rule_are_both_told(run):
     [
         ([LABEL], "bad-output", "prints-more", "42"),
         ([DEBUG], "bad-output", "prints-more", "32"),
-        ([COUNT, LOOP_END], "wrong", "reads-a-count", "41"),
+        ([COUNT, LOOP_END], "wrong", "reads-a-count-somewhere", None),
         (
             [(PRINTS, 'freopen("out.txt", "w", stdout); ' + PRINTS)],
             "bad-output",
@@ -38,7 +38,8 @@ def test_live_freopen_and_a_wrong_rule_are_both_told(run):
 )
 def test_verdict_is_the_judges_and_the_rules_are_seen_past_it(edits, verdict, cause, line):
     result = result_of(slipped("table.c", *edits, NINETEEN))
-    assert (result.verdict, result.cause.id, result.cause.params["line"]) == (verdict, cause, line)
+    assert (result.verdict, result.cause.id) == (verdict, cause)
+    assert result.cause.params.get("line") == line
     assert ids(result) == {"score:inner-19:18"}
 
 
@@ -54,22 +55,39 @@ def test_program_that_never_sees_the_dice_is_stopped_early():
     assert (result.verdict, result.cause.id, result.runs) == ("wrong", "never-reads", 4)
 
 
+def test_only_the_line_that_opens_the_file_in_a_run_is_blamed():
+    dead = f"/* {OPENS} */\n#ifdef LOCAL\n{OPENS}\n#endif\nif (answer) {OPENS}\n"
+    result = result_of(slipped("table.c", (READS, f"{dead}{OPENS}\n{READS}")), budget=0.1)
+    assert (result.cause.id, result.cause.params["line"]) == ("reads-a-file", "45")
+
+
 @pytest.mark.parametrize(
-    ("opening", "line"),
+    ("dead", "fault"),
     [
-        (f"#ifndef ONLINE_JUDGE\n{OPENS}\n#endif", None),
-        (f"/* {OPENS} */\n#ifdef LOCAL\n{OPENS}\n#else\n{OPENS}\n#endif", "7"),
+        ("open('input.txt')", "[][0]"),
+        ("open('input.txt')", "print(190)"),
+        ("sys.stdout = open('output.txt', 'w')", "input()"),
+        ("\n    while True: pass", "time.sleep(9)"),
     ],
 )
-def test_only_a_line_that_the_judge_compiles_is_blamed(opening, line):
-    """The program reads nothing, so each file that it seems to open is suspected."""
-    needs("gcc")
-    result = on_sample("a.c", f'#include <stdio.h>\nint main(void) {{\n{opening}\nputs("1"); }}')
-    assert result.cause.id == ("reads-a-file" if line else "never-reads")
-    assert result.cause.params.get("line") == line
+def test_line_that_never_runs_is_never_blamed(dead, fault):
+    source = f"import sys, time\nif len(sys.argv) > 5: {dead}\n{fault}\n"
+    result = result_of(write("a.py", source), time_limit=0.1, budget=0.1)
+    said = [result.cause, *result.notes]
+    assert not result.ok
+    assert {message.id for message in said if message and "line" in message.params} <= {
+        "crashes-at"
+    }
 
 
-@pytest.mark.parametrize(("last", "cause"), [("190", "prints-more"), ("191", None)])
+def test_debug_print_that_never_runs_is_not_taken_for_the_one_that_does():
+    dead = "dfs(0, 0);", 'if (answer) printf("to nowhere");\n    dfs(0, 0);'
+    early = "void dfs(", 'void unused(void) {\n    printf("to 1");\n}\nvoid dfs('
+    result = result_of(slipped("table.c", DEBUG, dead, early), budget=0.1)
+    assert result.cause.params["text"] == 'printf("to %d\\n", next);'
+
+
+@pytest.mark.parametrize(("last", "cause"), [("190", "prints-more-somewhere"), ("191", None)])
 def test_debug_output_is_shown(last, cause):
     result = on_sample("a.py", f"input(); print('depth 1\\n' * 500)\nprint({last})")
     assert result.verdict == "bad-output"
