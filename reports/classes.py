@@ -167,9 +167,17 @@ def counted(result: Result, grade: Grade) -> Result:
     return result if grade.right is None else replace(result, right_of=(grade.right, grade.inputs))
 
 
+def _heading(student: str, given: str | None, say: Words) -> Heading:
+    judged = verdict(given, say)
+    return Heading(visible(student), judged.upper(), judged.tone)
+
+
+def page_without_a_verdict(student: str, reason: Message, say: Words) -> str:
+    return page.render([_heading(student, None, say), Paragraph([say.of(reason)])], say, student)
+
+
 def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
-    judged = verdict(grade.verdict, say)
-    blocks: list[PageBlock] = [Heading(visible(grade.student), judged.upper(), judged.tone)]
+    blocks: list[PageBlock] = [_heading(grade.student, grade.verdict, say)]
     if not findings:
         blocks.append(Paragraph(list(map(say.of, grade.notes)) or [say("nothing-handed-in")]))
         return page.render(blocks, say, grade.student)

@@ -6,7 +6,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 
 from reports import markdown, stored
@@ -51,15 +51,41 @@ def _beside(path: Path) -> Iterator[tuple[Path, Path]]:
             draft.unlink(missing_ok=True)
 
 
+def _is_same(first: Path, second: Path) -> bool:
+    """Return whether two resolved paths name one file, which need not exist yet."""
+    if os.path.exists(first) and os.path.exists(second):
+        return os.path.samefile(first, second)
+    return first == second
+
+
+def is_within(path: Path, place: Path) -> bool:
+    """Return whether `path` is `place` or lies under it, by any of their names."""
+    path, place = Path(os.path.realpath(path)), Path(os.path.realpath(place))
+    return any(_is_same(ancestor, place) for ancestor in (path, *path.parents))
+
+
 def ensure_apart(outputs: Sequence[Path], inputs: Iterable[str]) -> None:
-    """Raise Problem if an output would replace an input, under any of the input's names."""
-    for name, path in product(filter(os.path.exists, inputs), filter(os.path.exists, outputs)):
-        if os.path.samefile(name, path):
+    """Raise Problem if an output would land on an input or on another output.
+
+    An output may be a folder, and then stands for everything in it.
+    """
+    existing = [path for path in outputs if os.path.exists(path)]
+    for path, name in product(existing, filter(os.path.exists, inputs)):
+        if is_within(Path(name), path):
             raise Problem("output-is-input", path=str(path), input=name)
+    for first, second in combinations(outputs, 2):
+        if is_within(first, second) or is_within(second, first):
+            raise Problem("outputs-collide", first=str(first), second=str(second))
 
 
-def ensure_writable(reports: Sequence[Path], inputs: Iterable[str]) -> None:
-    ensure_apart(reports, inputs)
+def ensure_writable(
+    reports: Sequence[Path], inputs: Iterable[str], others: Sequence[Path] = ()
+) -> None:
+    """Raise Problem unless the reports can be written, and nothing is lost by writing them.
+
+    `others` are the files and folders that the command writes besides its reports.
+    """
+    ensure_apart([*dict.fromkeys(reports), *others], inputs)
     for path in reports:
         if path.suffix.lower() not in FORMATS:
             raise Problem("output-format", path=str(path), all=", ".join(FORMATS))
@@ -72,6 +98,8 @@ def ensure_replaceable(path: Path) -> None:
 
 
 def write(findings: Facts, path: Path, say: Words) -> None:
+    # The Python API learns where a report goes only after the check.
+    ensure_apart([path], findings.command)
     write_text(path, FORMATS[path.suffix.lower()](findings, say))
 
 

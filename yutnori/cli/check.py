@@ -1,22 +1,25 @@
 """`yutnori check`, and what the commands that take its options share."""
 
-import os
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from reports import files
-from reports.findings import Facts
+from reports.findings import Facts, Result
 from reports.outline import outline
-from reports.words import Problem, Words
+from reports.words import Problem, Words, os_errors_as
 from yutnori import crosscheck
+from yutnori.cases.files import ANSWER_SUFFIXES, files_in
 from yutnori.checking import naming
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import EXAMPLES, CommandLine, Options
 from yutnori.cli import console
 from yutnori.cli.progress import Shown
+from yutnori.languages import sources
 from yutnori.running import system
+from yutnori.running.solvers import Command, Function, Solver
 
 
 def options_of(given: Namespace, budget: float) -> Options:
@@ -31,16 +34,39 @@ def solvers_of(given: Namespace) -> list[str | CommandLine]:
     return [*names, *map(CommandLine, given.command)]
 
 
-def inputs_on_disk(named: Sequence[str | CommandLine], options: Options) -> list[str]:
-    solvers = naming.solvers(named, options) if named else []
-    cases = [os.fspath(each) for each in options.cases if not isinstance(each, tuple)]
-    given = [each for each in named if isinstance(each, str)]
-    return [*given, *cases, *(path for each in solvers for path in naming.paths_of(each))]
+def _files_of(solver: Solver | Result) -> Iterator[str]:
+    """Yield a solver's files, with the data that a function or a command names."""
+    paths = list(naming.paths_of(solver))
+    yield from paths
+    if isinstance(solver, Function | Command):
+        # A file that is too large or cannot be read is no reason to refuse the check.
+        with suppress(Problem):
+            named = filter(sources.is_plain_file, map(Path, paths))
+            yield from sources.gather(named, generous=True)
 
 
-def outputs_of(given: Namespace, inputs: Sequence[str]) -> list[Path]:
-    paths = [Path(each) for each in given.output]
-    files.ensure_writable(paths, inputs)
+def _case_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    with os_errors_as("cannot-read", path=str(path)):
+        return [file for file in files_in(path) if file.suffix.lower() in (".in", *ANSWER_SUFFIXES)]
+
+
+def inputs_on_disk(named: Sequence[str | CommandLine], options: Options) -> Iterator[str]:
+    """Yield the path of everything that a check of these solvers is known to read."""
+    yield from (name for name in named if isinstance(name, str))
+    for case in options.cases:
+        if not isinstance(case, tuple):
+            yield from map(str, _case_files(Path(case)))
+    for solver in naming.solvers(named, options) if named else []:
+        yield from _files_of(solver)
+
+
+def outputs_of(given: Namespace, inputs: Iterable[str], others: Sequence[Path] = ()) -> list[Path]:
+    """Return the reports' paths. Raise Problem if they or the other outputs would cost a file."""
+    paths = [Path(name) for name in given.output]
+    if paths or others:
+        files.ensure_writable(paths, inputs, others)
     return paths
 
 

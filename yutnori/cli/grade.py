@@ -7,14 +7,14 @@ from pathlib import Path
 from reports import classes, files
 from reports.blocks import Paragraph
 from reports.findings import Facts, Result
-from reports.words import Problem, Words
+from reports.words import Words
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.inputs import now
 from yutnori.checking.options import Options
 from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
-from yutnori.grading.grade import KEPT, grade
-from yutnori.grading.records import INDEX, PAGES, SHEET
+from yutnori.grading import places
+from yutnori.grading.grade import grade
 from yutnori.version import __version__
 
 
@@ -22,16 +22,9 @@ def run(given: Namespace, say: Words) -> int:
     # Hypothesis draws the same dice each time.
     defaults = {"seed": 0, "budget": CHECK_SECONDS}
     options = Options.read(defaults | {k: v for k, v in vars(given).items() if v is not None})
-    inputs, into = [given.submissions, *check.inputs_on_disk([], options)], Path(given.into)
-    for path in map(Path.resolve, map(Path, given.output)):
-        if path == (into / INDEX).resolve() or path.parent in [
-            (into / n).resolve() for n in (PAGES, KEPT)
-        ]:
-            raise Problem("usage-conflict", what=f"--output {path}", other=f"--into {into}")
-        if path.parent == into.resolve():
-            into.mkdir(parents=True, exist_ok=True)
-    outputs = check.outputs_of(given, inputs)
-    files.ensure_apart([into / SHEET, into / INDEX], inputs)
+    submissions, into = Path(given.submissions), Path(given.into)
+    outputs = [Path(name) for name in given.output]
+    places.ensure_usable(submissions, into, outputs, check.inputs_on_disk([], options))
     started = now()
     results: dict[str, Result] = {}
 
@@ -41,7 +34,7 @@ def run(given: Namespace, say: Words) -> int:
 
     counts_examples = given.examples is not None
     grades, remarks, sheet, index, interrupted = grade(
-        Path(given.submissions), into, given.layout, options, counts_examples, say, Shown(say), keep
+        submissions, into, given.layout, options, counts_examples, say, Shown(say), keep
     )
     together = tuple(results[each] for each in sorted(results))
     facts = Facts(

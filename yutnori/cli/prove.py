@@ -1,6 +1,7 @@
 """`yutnori prove`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from reports.words import Words
 from yutnori.cases.text import read_prefix
@@ -12,7 +13,9 @@ from yutnori.proofs.sweep import prove
 
 def run(given: Namespace, say: Words) -> int:
     named, options = check.solvers_of(given), check.options_of(given, PROOF_SECONDS)
-    outputs = check.outputs_of(given, check.inputs_on_disk(named, options))
+    # A proof adds files of its own to the state folder, which may hold anything else.
+    records = [Path(given.state, "*.jsonl")] if given.state else []
+    outputs = check.outputs_of(given, check.inputs_on_disk(named, options), records)
     prefix = () if given.prefix is None else read_prefix(given.prefix)
     findings = prove(named, options, prefix, given.state, given.scheduler, outputs, Shown(say))
     return check.deliver(findings, outputs, given, say)

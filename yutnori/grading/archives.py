@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reports.encoding import decode_name
-from reports.words import Problem, os_errors_as
+from reports.words import Problem, os_errors_as, our_fault
 
 MOST_ENTRIES = 20_000
 MOST_BYTES = 500 << 20  # In a zip, unpacked.
@@ -160,6 +160,9 @@ def _with_zips_opened(listed: Listing) -> Listing:
             _in_zip(opened, parts[-1], parts, found)
         except Problem as refusal:
             found.entries.append(Entry(parts, problem=refusal))
+        except Exception as error:  # One student's zip must not cost the class its sheet.
+            fault = our_fault(error)
+            found.entries.append(Entry(parts, problem=Problem(fault.id, **fault.params)))
     return found
 
 

@@ -12,7 +12,7 @@ from oracle.dice import Dice
 from reports import classes, files
 from reports.classes import Grade
 from reports.findings import Facts, Result
-from reports.words import Message, Problem, Words, message, os_errors_as
+from reports.words import Message, Problem, Words, message, os_errors_as, our_fault
 from yutnori import crosscheck
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget, Phase
@@ -21,15 +21,15 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.grading import archives, kept, records, students, submissions
-from yutnori.grading.records import INDEX, PAGES, SHEET, Record, digest
+from yutnori.grading import archives, choosing, kept, records, students, submissions
+from yutnori.grading.records import INDEX, KEPT, PAGES, SHEET, UNFINISHED_SHEET, Record, digest
 from yutnori.grading.students import Submission
 from yutnori.running.pool import Pool
+from yutnori.running.process import Cancelled
 from yutnori.running.protection import Protection, require
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Source
 
-KEPT, UNFINISHED_SHEET = ".results", "grades-unfinished.csv"
 HOPELESS = 8
 
 
@@ -53,6 +53,28 @@ def _page_names(students: Sequence[str]) -> dict[str, str]:
     }
 
 
+class _Row(NamedTuple):
+    grade: Grade
+    page: str
+
+
+@dataclass(frozen=True)
+class _Unchecked:
+    """Why a student's program was not checked."""
+
+    # "not-graded" where the submission is the cause, and None for the machine's fault or ours.
+    verdict: str | None
+    reason: Message | None = None
+
+
+_NO_SUBMISSION = _Unchecked("no-submission")
+_UNFINISHED = _Unchecked("unfinished", message("not-finished"))
+
+
+def _reason_for(error: Exception) -> Message:
+    return error.message if isinstance(error, Problem) else our_fault(error)
+
+
 @dataclass
 class _Grader:
     into: Path
@@ -70,28 +92,38 @@ class _Grader:
         self.checked: list[str] = []  # The students whose results were not in the cache.
         self._checking: dict[Path, Lock] = {}
 
-    def grade(
-        self, student: str, handed_in: Submission, solver: Source | Problem | None
-    ) -> tuple[Grade, str]:
-        """Return the student's grade and the student's page."""
-        grade, findings = Grade(student, len(self.common)), None
-        unused = list(map(submissions.name_of, handed_in.superseded))
-        if isinstance(solver, Problem):
-            grade = replace(
-                grade, verdict="not-graded", reason=solver.message, notes=(solver.message,)
-            )
-        elif solver:
-            findings, right = self._checked(student, solver)
-            grade = classes.graded(grade, findings, right)
-            self.keep(student, classes.counted(findings.solvers[0], grade))
-            names = map(submissions.name_of, handed_in.entries)
-            unused += [n for n in names if os.path.join(submissions.HOME, n) not in solver.files]
-        notes = [
-            *handed_in.notes,
-            *[message("files-unused", names=", ".join(unused))] * bool(unused),
-        ]
-        grade = replace(grade, notes=(*grade.notes, *notes), guesses=tuple(handed_in.notes))
-        return grade, classes.student_page(grade, findings, self.say)
+    def choose(self, candidates: Sequence[Source] | _Unchecked) -> Source | _Unchecked:
+        """Return the student's program, with the user's options, or why there is none."""
+        if isinstance(candidates, _Unchecked):
+            return candidates
+        try:
+            solvers = list(map(self._with_options, candidates))
+            found = solvers if len(solvers) == 1 else self._answering(solvers)
+        except Cancelled:
+            return _UNFINISHED
+        except Exception as error:
+            return _Unchecked(None, _reason_for(error))
+        if len(found) == 1:
+            return found[0]
+        names = submissions.names_of(found or solvers)
+        reason = message("several-answer" if found else "none-answers", names=names)
+        return _Unchecked("not-graded", reason)
+
+    def grade(self, student: str, handed_in: Submission, solver: Source | _Unchecked) -> _Row:
+        """Return the student's grade and page. An error costs this student alone the verdict."""
+        try:
+            if isinstance(solver, Source):
+                return self._checked_row(student, handed_in, solver)
+            if solver.verdict is None and solver.reason:
+                return self._row_without_a_verdict(student, solver.reason)
+            return self._unchecked_row(student, handed_in, solver)
+        except Exception as error:
+            return self._row_without_a_verdict(student, _reason_for(error))
+
+    def _with_options(self, candidate: Source) -> Source:
+        solver = naming.with_options(candidate, self.options)
+        assert isinstance(solver, Source)
+        return solver
 
     def _toolchain(self, solver: Source) -> str:
         """Return the toolchain's version, even after Ctrl-C, so that cached results still count."""
@@ -100,34 +132,101 @@ class _Grader:
                 self._toolchains[solver.language.name] = runner.toolchain(lambda: False)
         return self._toolchains.get(solver.language.name, "")
 
-    def _checked(self, student: str, given: Source) -> tuple[Facts, int]:
-        solver = naming.with_options(given, self.options)
-        assert isinstance(solver, Source)
+    def _answering(self, candidates: Sequence[Source]) -> list[Source]:
+        toolchains = list(map(self._toolchain, candidates))
+        path = kept.choice_path(self.into / KEPT, candidates, self._setting, toolchains)
+        found = kept.load_choice(path, candidates)
+        if found is None:
+            found = choosing.answering(candidates, self.common, self._answers)
+            kept.save_choice(path, found)
+        return found
+
+    def _answers(self, solver: Source, asked: Sequence[Dice]) -> dict[Dice, int]:
+        """Return the number that a program printed for each input that it read.
+
+        Raise Cancelled after Ctrl-C, and Problem for the machine's fault or ours.
+        """
+
+        def run_them(log: Log, _: Inputs) -> Result:
+            log.ask(asked, Phase.ESSENTIAL, until=lambda: log.runs.too_costly)
+            return Result(solver.name, None)
+
+        with closing(Runner(solver)) as runner:
+            budget = Budget(0, self.pool)
+            examined = crosscheck.examine(runner, self.inputs, self.pool, budget, SILENT, run_them)
+        if self.pool.interrupted.is_set():
+            raise Cancelled
+        if problem := examined.result.problem:
+            raise Problem(problem.id, **problem.params)
+        if not examined.log:  # It does not compile.
+            return {}
+        runs = examined.log.runs
+        return {dice: answer for dice, answer in runs.answers.items() if not runs[dice].unread}
+
+    def _row(
+        self, grade: Grade, findings: Facts | None, handed_in: Submission, unused: Sequence[str]
+    ) -> _Row:
+        notes = [*grade.notes, *handed_in.notes]
+        if names := [*map(submissions.name_of, handed_in.superseded), *unused]:
+            notes.append(message("files-unused", names=", ".join(names)))
+        grade = replace(grade, notes=tuple(notes), guesses=tuple(handed_in.notes))
+        # A row that cannot be put into words must fail here, and not in the whole class's sheet.
+        classes.sheet([grade], self.say)
+        return _Row(grade, classes.student_page(grade, findings, self.say))
+
+    def _unchecked_row(self, student: str, handed_in: Submission, why: _Unchecked) -> _Row:
+        grade = Grade(
+            student,
+            len(self.common),
+            why.verdict,
+            notes=(why.reason,) if why.reason else (),
+            reason=why.reason,
+            unfinished=why is _UNFINISHED,
+        )
+        return self._row(grade, None, handed_in, ())
+
+    def _row_without_a_verdict(self, student: str, reason: Message) -> _Row:
+        """Return a row that uses nothing of the submission, which may be what failed."""
+        self.keep(student, Result(student, None, problem=reason))
+        grade = Grade(student, len(self.common), None, notes=(reason,), reason=reason)
+        return _Row(grade, classes.page_without_a_verdict(student, reason, self.say))
+
+    def _checked_row(self, student: str, handed_in: Submission, solver: Source) -> _Row:
         path = kept.path_for(self.into / KEPT, solver, self._setting)
+        toolchain = self._toolchain(solver)
+        names = map(submissions.name_of, handed_in.entries)
+        unused = [n for n in names if os.path.join(submissions.HOME, n) not in solver.files]
         with self._checking.setdefault(path, Lock()):
-            if found := kept.load(path, self._toolchain(solver)):
-                return found
-            self.checked.append(student)
-            budget = Budget(self.options.budget, self.pool)
-            with closing(Runner(solver, right=self.inputs.expected)) as runner:
-                examined = crosscheck.examine(
-                    runner, self.inputs, self.pool, budget, SILENT, self._examine
-                )
-            result, log = examined
-            right = (
-                sum(dice in log.runs and not log.runs.fails(dice) for dice in self.common)
-                if log
-                else 0
+            cached = kept.load(path, toolchain, self.common)
+            findings, right = cached or self._check(student, solver)
+            (result,) = findings.solvers
+            grade = classes.graded(Grade(student, len(self.common)), findings, right)
+            row = self._row(grade, findings, handed_in, unused)
+            if not (cached or result.problem or findings.interrupted):
+                kept.save(path, findings, right, toolchain)
+        self.keep(student, classes.counted(result, grade))
+        return row
+
+    def _check(self, student: str, solver: Source) -> tuple[Facts, int]:
+        """Return the findings, and the number of right answers on the common inputs."""
+        self.checked.append(student)
+        budget = Budget(self.options.budget, self.pool)
+        with closing(Runner(solver, right=self.inputs.expected)) as runner:
+            examined = crosscheck.examine(
+                runner, self.inputs, self.pool, budget, SILENT, self._examine
             )
-            interrupted = self.pool.interrupted.is_set()
-            findings = compare(self.inputs, [examined.checked], interrupted)
-            if not (result.problem or interrupted):
-                kept.save(path, findings, right, self._toolchain(solver))
-            elif not (result.verdict and log and log.runs.keys() >= set(self.common)):
-                # A count of right answers that was cut short must not pass for a grade.
-                problem = message("not-finished") if interrupted else result.problem
-                return replace(findings, solvers=(Result(result.name, None, problem=problem),)), 0
-            return findings, right
+        result, log = examined
+        right = (
+            sum(dice in log.runs and not log.runs.fails(dice) for dice in self.common) if log else 0
+        )
+        interrupted = self.pool.interrupted.is_set()
+        findings = compare(self.inputs, [examined.checked], interrupted)
+        is_counted = result.verdict and log and log.runs.keys() >= set(self.common)
+        if (result.problem or interrupted) and not is_counted:
+            # A count of right answers that was cut short must not pass for a grade.
+            problem = message("not-finished") if interrupted else result.problem
+            return replace(findings, solvers=(Result(result.name, None, problem=problem),)), 0
+        return findings, right
 
     def _examine(self, log: Log, inputs: Inputs) -> Result:
         log.ask(
@@ -152,28 +251,33 @@ class Graded(NamedTuple):
     interrupted: bool
 
 
-def _program(handed_in: Submission) -> Source | Problem | None:
+def _candidates(handed_in: Submission) -> list[Source] | _Unchecked:
+    if not handed_in.entries:
+        return _NO_SUBMISSION
     try:
-        return submissions.solver_in(handed_in.entries) if handed_in.entries else None
-    except Problem as problem:
-        return problem
+        return submissions.candidates_in(handed_in.entries)
+    except Exception as error:
+        if isinstance(error, Problem) and error.message.id not in ("cannot-run", "our-fault"):
+            return _Unchecked("not-graded", error.message)
+        return _Unchecked(None, _reason_for(error))
 
 
-def _ensure_usable(path: Path, into: Path) -> None:
-    if path.resolve() in (into.resolve(), (into / PAGES).resolve()):
-        raise Problem("output-is-input", path=str(into), input=str(path))
-    for name in () if (into / KEPT).is_dir() else (SHEET, INDEX, PAGES):
-        if (into / name).exists():  # And is not from an earlier grading.
-            raise Problem("would-overwrite", path=str(into / name))
+def _digest_of(candidates: Sequence[Source] | _Unchecked) -> str:
+    contents: dict[str, bytes] = {}
+    for candidate in () if isinstance(candidates, _Unchecked) else candidates:
+        contents |= candidate.files
+    return digest(b"".join(contents[path] for path in sorted(contents)))
 
 
 def _ensure_they_are_no_sections(
-    handed_in: Mapping[str, Submission], programs: Mapping[str, Source | Problem | None]
+    handed_in: Mapping[str, Submission], programs: Mapping[str, Source | _Unchecked]
 ) -> None:
     crowded = [
         student
-        for student, each in programs.items()
-        if isinstance(each, Problem) and each.message.id == "several-candidates"
+        for student, program in programs.items()
+        if isinstance(program, _Unchecked)
+        and program.reason
+        and program.reason.id in ("several-candidates", "several-answer")
     ]
     only_folders = len(programs) > 1 and all(each.is_folder for each in handed_in.values())
     if only_folders and len(crowded) > len(programs) / 2:
@@ -181,7 +285,7 @@ def _ensure_they_are_no_sections(
 
 
 def _written(
-    graded: Sequence[tuple[Grade, str]],
+    graded: Sequence[_Row],
     said: list[Message],
     left_out: Sequence[str],
     record: Record,
@@ -223,7 +327,6 @@ def grade(
 
     A program that passes those inputs gets a full check. `keep` is called with each full result.
     """
-    _ensure_usable(path, into)
     said: list[Message] = []
     inputs = chosen(options, said)
     drawn = inputs.drawn(lambda: False) if counts_examples else ()
@@ -232,11 +335,9 @@ def grade(
     )
     with archives.listed(path, into) as listing:
         handed_in = students.by_student(listing, layout, said)
-        programs = {student: _program(each) for student, each in handed_in.items()}
-    if not programs:
+        candidates = {student: _candidates(handed_in[student]) for student in handed_in}
+    if not candidates:
         raise Problem("no-students", path=str(path))
-    if not layout:
-        _ensure_they_are_no_sections(handed_in, programs)
     if not options.unconfined:
         require(Protection.FULL, "grade")
     with os_errors_as("cannot-write", path=str(into)):
@@ -244,17 +345,24 @@ def grade(
             (into / name).mkdir(parents=True, exist_ok=True)
     files.ensure_replaceable(into / INDEX)
     source, left_out = digest(os.fsencode(path.resolve())), list(listing.left_out)
-    contents = {
-        student: digest(b"".join(each.files.values()) if isinstance(each, Source) else b"")
-        for student, each in programs.items()
-    }
+    contents = {student: _digest_of(candidates[student]) for student in candidates}
 
     with records.held(into) as record, closing(Pool(options.jobs)) as pool:
         record.ensure_same_class(source, contents, into)
         grader = _Grader(into, options, inputs, common, pool, say, keep)
+        with progress.bar(message("choosing-files", name=path.name), len(candidates)) as advance:
+
+            def choose(student: str) -> Source | _Unchecked:
+                program = grader.choose(candidates[student])
+                advance(1)
+                return program
+
+            programs = dict(zip(candidates, pool.each(choose, list(candidates)), strict=True))
+        if not layout:
+            _ensure_they_are_no_sections(handed_in, programs)
         with progress.bar(path.name, len(programs)) as advance:
 
-            def one(student: str) -> tuple[Grade, str]:
+            def one(student: str) -> _Row:
                 found = grader.grade(student, handed_in[student], programs[student])
                 advance(1)
                 return found

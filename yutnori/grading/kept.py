@@ -2,16 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from oracle.dice import Dice
 from reports import files, stored
 from reports.findings import Facts
 from yutnori.running.access import OUR_FOLDERS
 from yutnori.running.solvers import Source
 
 FORMAT = 1
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, RecursionError)
 
 
 @cache
@@ -22,23 +25,45 @@ def method() -> str:
     return hashlib.sha256(b"".join(own)).hexdigest()
 
 
+def _key(solver: Source) -> list[object]:
+    contents = {path: hashlib.sha256(data).hexdigest() for path, data in solver.files.items()}
+    return [solver.path, solver.arguments, contents]
+
+
+def _name(*parts: object) -> str:
+    return hashlib.sha256(json.dumps([method(), *parts]).encode()).hexdigest()[:32]
+
+
 def path_for(folder: Path, solver: Source, setting: str) -> Path:
     """Return the path of a solver's cached result. `setting` identifies the inputs and options."""
-    contents = {path: hashlib.sha256(data).hexdigest() for path, data in solver.files.items()}
-    key = json.dumps([method(), setting, solver.path, solver.arguments, contents])
-    return folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+    return folder / f"{_name(setting, *_key(solver))}.json"
 
 
-def load(path: Path, toolchain: str) -> tuple[Facts, int] | None:
-    """Return the cached findings and the number of right answers.
+def _could_be_true(findings: Facts, right: int, common: Sequence[Dice]) -> bool:
+    """Return whether a finished grading on the `common` inputs could have given this result."""
+    (result,) = findings.solvers
+    if findings.interrupted or result.problem or result.verdict in (None, "proved"):
+        return False
+    if result.ok:
+        return right == len(common) <= result.runs and not result.discrepancies
+    failed = {discrepancy.dice for discrepancy in result.discrepancies}
+    if result.runs and not failed:
+        return False
+    return 0 <= right <= min(result.runs - len(failed), len(set(common) - failed))
 
-    Return None if the file is missing or damaged, or was made with another toolchain.
+
+def load(path: Path, toolchain: str, common: Sequence[Dice]) -> tuple[Facts, int] | None:
+    """Return the cached findings and the number of right answers on the `common` inputs.
+
+    Return None if the file is missing, damaged or impossible, or was made with another toolchain.
     """
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(*_DAMAGE):
         record = json.loads(path.read_bytes())
         usable = (record["kept"], record["toolchain"]) == (FORMAT, toolchain)
-        if usable and type(record["right"]) is int:
-            return stored.load(path), record["right"]
+        if usable and type(right := record["right"]) is int:
+            findings = stored.load(path)
+            if _could_be_true(findings, right, common):
+                return findings, right
     return None
 
 
@@ -50,3 +75,22 @@ def save(path: Path, findings: Facts, right: int, toolchain: str) -> None:
         "toolchain": toolchain,
     }
     files.write_text(path, json.dumps(record))
+
+
+def choice_path(
+    folder: Path, candidates: Sequence[Source], setting: str, toolchains: Sequence[str]
+) -> Path:
+    """Return the path of the file that says which of these candidates answer."""
+    return folder / f"{_name(setting, toolchains, *map(_key, candidates))}.choice"
+
+
+def load_choice(path: Path, candidates: Sequence[Source]) -> list[Source] | None:
+    """Return the candidates that answer, or None if the file is missing or damaged."""
+    by_path = {candidate.path: candidate for candidate in candidates}
+    with suppress(*_DAMAGE):
+        return [by_path[name] for name in json.loads(path.read_bytes())["answering"]]
+    return None
+
+
+def save_choice(path: Path, answering: Sequence[Source]) -> None:
+    files.write_text(path, json.dumps({"answering": [solver.path for solver in answering]}))

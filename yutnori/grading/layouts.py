@@ -17,8 +17,10 @@ _ATTEMPT = r"(?P<student>.+_.+)_{word}_(?P<version>\d{{4}}(-\d\d){{5}})(_(?P<ste
 _PATTERNS = {
     "moodle": r"(?P<student>.+_\d+)_assignsubmission_[a-z]+_(?P<stem>.+?)" + _SUFFIX,
     "blackboard": _ATTEMPT.format(word="[^_]+") + _SUFFIX,
-    "canvas": r"((?i:late)_)?(?P<student>[^_]+?)(?i:_late)?(?P<id>_\d+|(?<=^anon)_[^\W_]+"
-    r"|(?<=^(?i:late)_anon)_[^\W_]+)_(\d+_|(?=(text|link)\.html$))(?P<stem>.+?)" + _SUFFIX,
+    # Canvas keeps a name's underscores, except those on both sides of a number.
+    "canvas": r"((?i:late)_)?(?P<student>(?:(?!_\d+_).)+?(_\d+(?=(?i:_late_)))?)(?i:_late)?"
+    r"(?P<id>_\d+|(?<=^anon)_[^\W_]+|(?<=^(?i:late)_anon)_[^\W_]+)"
+    r"_(\d+_|(?=(text|link)\.html$))(?P<stem>.+?)" + _SUFFIX,
     "forms": r"(?P<stem>.+) - (?P<student>.+?)" + _SUFFIX,
     # As a browser names a second download.
     "versions": r"(?P<student>.+?) ?\((?P<version>\d{1,2})\)(?P<suffix>\.\w+)?",
@@ -72,7 +74,7 @@ def chosen(names: Sequence[str], said: list[Message]) -> str:
     fitting, system = read(names, layout), SYSTEMS[layout]
     files = Counter(each.student for each in fitting.values())
     certain = layout in _CERTAIN and all(re.fullmatch(_CERTAIN[layout], each) for each in fitting)
-    one_file_each = len({each.partition("_")[0] for each in fitting}) == len(fitting)
+    one_file_each = len({re.split(r"_\d+_", name)[0] for name in fitting}) == len(fitting)
     anonymous = all(re.match(r"(?i)(late_)?anon_", each) for each in fitting)
     if certain or (layout == "canvas" and (one_file_each or anonymous)):
         said.append(message("taken-for-an-export", system=system))

@@ -12,13 +12,14 @@ from pathlib import Path
 import filelock
 import msgspec
 
-from reports import files
+from reports import files, words
 from reports.classes import Grade
 from reports.encoding import decode
 from reports.words import Message, Problem, message, os_errors_as
 
 SHEET, INDEX, PAGES = "grades.csv", "index.html", "students"
-RECORD, LOCK = ".grading.json", ".grading.lock"
+UNFINISHED_SHEET = "grades-unfinished.csv"
+KEPT, RECORD, LOCK = ".results", ".grading.json", ".grading.lock"
 FORMAT = 1
 
 
@@ -83,15 +84,26 @@ class Record:
         files.write_bytes(into / RECORD, msgspec.json.encode(self))
 
 
-def _earlier(into: Path) -> Record:
-    with suppress(OSError, msgspec.DecodeError):
+def _stored(into: Path) -> Record | None:
+    """Return the folder's record, or None if it is missing or damaged."""
+    try:
         record = msgspec.json.decode((into / RECORD).read_bytes(), type=Record)
-        if record.format > FORMAT:
-            raise Problem(
-                "report-newer", path=str(into / RECORD), found=record.format, known=FORMAT
-            )
-        return record
-    # An earlier release kept none, but its sheet says who was graded.
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+        return None
+    if record.format > FORMAT:
+        raise Problem("report-newer", path=str(into / RECORD), found=record.format, known=FORMAT)
+    try:
+        for verdict in filter(None, record.verdicts.values()):
+            words.entry(f"verdict-{verdict}")
+    except KeyError:
+        return None
+    return record if record.sheets else None
+
+
+def _earlier(into: Path) -> Record:
+    if record := _stored(into):
+        return _with_its_pages(record, into)
+    # The sheet still says who was graded. With no digests, every page counts as edited.
     with suppress(OSError, csv.Error):
         rows = list(csv.reader(decode((into / SHEET).read_bytes()).splitlines()))
         return Record(files={row[0].removeprefix("'"): "" for row in rows[1:] if row})
@@ -121,6 +133,6 @@ def held(into: Path) -> Iterator[Record]:
         except filelock.Timeout:
             raise Problem("grading-already", path=str(into)) from None
     try:
-        yield _with_its_pages(_earlier(into), into)
+        yield _earlier(into)
     finally:
         lock.release()

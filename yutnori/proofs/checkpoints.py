@@ -38,6 +38,26 @@ def ensure_usable(folder: Path) -> None:
         tempfile.TemporaryFile(dir=folder).close()
 
 
+def new_folder(parent: Path, identity: str) -> Path:
+    """Create a folder for one proof, whose records must never be mixed with an earlier one's."""
+    folder = parent / f"{identity}-{secrets.token_hex(4)}"
+    ensure_usable(folder)
+    return folder
+
+
+def latest_folder(parents: Sequence[Path], keys: Sequence[str]) -> Path | None:
+    """Return which of these folders, or of those in them, has the latest record under a key."""
+    with _using(parents[0]):
+        files = [
+            file
+            for parent in parents
+            for key in keys
+            for pattern in (f"*-{key}-*.jsonl", f"*/*-{key}-*.jsonl")
+            for file in parent.glob(pattern)
+        ]
+        return max(files, key=os.path.getmtime).parent if files else None
+
+
 def _checksum(key: str, start: int, stop: int) -> str:
     return hashlib.sha256(f"{FORMAT} {key} {start} {stop}".encode()).hexdigest()[:16]
 

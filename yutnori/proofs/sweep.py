@@ -12,10 +12,12 @@ from statistics import fmean
 
 from oracle.dice import INPUTS, Dice, beginning_with, index_of, spell
 from oracle.table import right_answers
+from reports import commands
 from reports.findings import Result, Sweep
 from reports.report import Findings
 from reports.words import Problem, message
 from yutnori import crosscheck
+from yutnori.checking import naming
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Options
@@ -24,10 +26,12 @@ from yutnori.checking.results import cause_of
 from yutnori.proofs import checkpoints, snapshot
 from yutnori.proofs.checkpoints import Checkpoints
 from yutnori.proofs.chunks import Swept, Workers, local_workers, set_up
+from yutnori.running import system
 from yutnori.running.process import Cancelled, Stop
+from yutnori.running.protection import Protection, protection
 from yutnori.running.runner import Runner
 from yutnori.running.runs import Run
-from yutnori.running.solvers import Solver
+from yutnori.running.solvers import Solver, wants_a_sandbox
 
 CHUNK_SIZES = (125, 625, 3125)
 CHUNK_SECONDS = 2  # Long enough to hide scheduling costs, short enough that losing one is cheap.
@@ -53,18 +57,25 @@ def prove(
         raise Problem("needs-dask")
     folders = [Path(os.path.abspath(state))] if state else checkpoints.default_folders()
     checkpoints.ensure_usable(folders[0])
-    progress.tell(message("state-folder", path=str(folders[0])))
     ours = [*folders, *(Path(os.path.abspath(each)) for each in outputs)]
-    proof = _Proof(prefix, folders, ours, scheduler)
+    proof = _Proof(options, prefix, folders, bool(state), outputs, ours, scheduler)
     findings = crosscheck.check(named, options, progress, proof.examine)
     words = "prove", *findings.command[1:], *(["--prefix", spell(prefix)] if prefix else [])
     return replace(findings, command=words if findings.command else ())
 
 
+def _can_read_anything(solver: Solver) -> bool:
+    """Return whether a solver runs with the user's rights, so that no key covers all it reads."""
+    return not wants_a_sandbox(solver) or protection() < Protection.FULL
+
+
 @dataclass(frozen=True)
 class _Proof:
+    options: Options
     prefix: Dice
     folders: Sequence[Path]
+    folder_was_named: bool  # By --state.
+    outputs: Sequence[Path]
     ours: Sequence[Path]
     scheduler: str | None
 
@@ -75,7 +86,9 @@ class _Proof:
         log.runner.rest()
         solver, wanted = snapshot.frozen(log.solver, self.ours), beginning_with(self.prefix)
         keys = snapshot.keys(solver, log.runner.toolchain(log.budget.interrupted))
-        records = Checkpoints(self.folders, snapshot.identity(solver), keys)
+        folders = self._folders_for(log, keys)
+        log.progress.tell(message("state-folder", path=str(folders[0])))
+        records = Checkpoints(folders, snapshot.identity(solver), keys)
         resumed = records.count(wanted)
         if records.changed:
             log.progress.tell(message("proof-afresh"))
@@ -95,6 +108,8 @@ class _Proof:
             result = replace(result, verdict=None, problem=problem.message, coverage=None)
         except Cancelled:
             interrupted = True
+        if (interrupted or result.problem) and _can_read_anything(solver):
+            log.progress.tell(message("proof-goes-on", command=self._resuming(solver, folders[0])))
         covered = records.count(wanted)
         twice = sum(i in wanted and bool(records.done[i]) for i in map(index_of, log.runs))
         runs, sweep = len(log.runs) + covered - twice, Sweep(self.prefix, covered, resumed)
@@ -104,6 +119,26 @@ class _Proof:
             return replace(result, verdict=None, problem=unfinished, coverage=None)
         proved = result.ok and covered == INPUTS
         return replace(result, verdict="proved", coverage=None) if proved else result
+
+    def _folders_for(self, log: Log, keys: Sequence[str]) -> Sequence[Path]:
+        """Return the folders whose records count. The proof writes to the first."""
+        if self.folder_was_named or not _can_read_anything(log.solver):
+            return self.folders
+        if earlier := checkpoints.latest_folder(self.folders, keys):
+            command = self._resuming(log.solver, earlier)
+            log.progress.tell(message("proof-not-resumed", command=command))
+        return [checkpoints.new_folder(self.folders[0], snapshot.identity(log.solver))]
+
+    def _resuming(self, solver: Solver, folder: Path) -> str:
+        """Return the command that goes on from the records in a folder."""
+        words = list(naming.command([solver], self.options)[1:])
+        if self.prefix:
+            words += ["--prefix", spell(self.prefix)]
+        if self.scheduler:
+            words += ["--scheduler", self.scheduler]
+        for path in self.outputs:
+            words += ["--output", str(path)]
+        return commands.command("prove", [*words, "--state", str(folder)], system.SHELL)
 
     def _workers(self, solver: Solver, jobs: int, stop: Stop) -> AbstractContextManager[Workers]:
         if self.scheduler is None:

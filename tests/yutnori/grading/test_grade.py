@@ -58,7 +58,7 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
         "과제/empty/": "",
         "과제/hidden/.DS_Store": "",
         "과제/two/a.c": program(),
-        "과제/two/b.py": "print(1)",
+        "과제/two/b.py": "print(input()[0])",
         "과제/helper/a.c": '#include "b.c"',
         "과제/helper/b.c": program(),
         "과제/copier/a.c": '#include "../김철수/풀이.c"',
