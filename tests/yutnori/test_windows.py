@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import zipfile
 from contextlib import closing
@@ -29,10 +30,12 @@ from yutnori.checking.budget import Budget
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT
 from yutnori.languages import language_of, sources
+from yutnori.languages.python import PYTHON
 from yutnori.languages.syntax import Parsed
 from yutnori.mutating.bench import Bench, Lab, Subject
-from yutnori.running import system
+from yutnori.running import system, toolchains
 from yutnori.running.pool import Pool
+from yutnori.running.protection import Protection
 from yutnori.running.workspace import Workspace, map_paths
 from yutnori.tracing import orders
 
@@ -72,6 +75,23 @@ def test_program_builds_under_an_account_with_a_hangul_name(tmp_path, monkeypatc
     assert on_sample("a.c", '#include <stdio.h>\nint main(void) { puts("190"); }').ok
 
 
+def test_python_tells_of_a_folder_with_a_hangul_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path / "김철수"))
+    packages = Path(sysconfig.get_path("purelib", "nt_user", {"userbase": tmp_path / "김철수"}))
+    packages.mkdir(parents=True)
+    assert packages in toolchains.located(sys.executable, PYTHON.locate).folders
+
+
+def test_only_the_scratch_folder_keeps_the_low_label_after_a_build(monkeypatch):
+    labels = {}
+    monkeypatch.setattr("yutnori.running.building.protection", lambda: Protection.WRITES)
+    monkeypatch.setattr("yutnori.running.windows._label", labels.__setitem__)
+    monkeypatch.setattr("yutnori.running.windows._lower_integrity", lambda _: None)
+    assert on_sample("a.py", "print(190)").ok
+    *_, scratch = labels
+    assert (labels[scratch], labels[scratch.parent]) == ("low", "medium")
+
+
 def test_exe_runs_as_it_is():
     write("a.c", '#include <stdio.h>\nint main(void) { puts("190"); }')
     subprocess.run(["gcc", "a.c", "-o", "a.exe"], check=True)
@@ -85,7 +105,8 @@ open({path!r} + str(child.pid), "w")
 
 
 def test_no_child_outlives_its_run(here):
-    assert on_sample("a.py", CHILD.format(path=str(here / "pid-")) + "print(190)").ok
+    source = CHILD.format(path=str(here / "pid-")) + "print(190)"
+    assert on_sample("a.py", source, unconfined=True).ok  # It writes outside its folder.
     (mark,) = here.glob("pid-*")
     assert wait_for(lambda: is_gone(int(mark.name[4:])))
 
@@ -99,7 +120,7 @@ def press():
     while not glob.glob("pid-*"): time.sleep(0.05)
     signal.raise_signal(signal.{key})
 threading.Thread(target=press, daemon=True).start()
-sys.exit(main(["check", "a.py", "--jobs", "1"]))"""
+sys.exit(main(["check", "a.py", "--jobs", "1", "--unconfined"]))"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
     assert all(

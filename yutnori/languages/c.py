@@ -85,7 +85,7 @@ C = Language(
         "windows": "MinGW-w64 (winget install BrechtSanders.WinLibs.POSIX.UCRT)",
     },
     version="gcc --version",
-    trivial="#include <stdio.h>\nint main(void) { return 0; }\n",
+    trivial='#include <stdio.h>\nint main(void) { puts("0"); return 0; }\n',
     build=f"gcc {{source}} -o {{out}}/program -std=gnu11 {_FLAGS}",
     # The judge's GCC only warns of these. GCC 14 and clang 16 refuse them.
     gcc_flags=tuple(f"-Wno-{each}" for each in _ONCE_WARNINGS),
@@ -118,7 +118,7 @@ CPP = replace(
     name="C++",
     suffixes=(".cpp", ".cc", ".cxx", ".c++"),
     version="g++ --version",
-    trivial="#include <cstdio>\nint main() {}\n",
+    trivial="#include <iostream>\nint main() { std::cout << 0; }\n",
     build=f"g++ {{source}} -o {{out}}/program -std=gnu++17 {_FLAGS}",
     lenient_build=(
         f"g++ {{source}} -o {{out}}/program -std=gnu++2a {_FLAGS}",

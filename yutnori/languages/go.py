@@ -2,6 +2,22 @@
 
 from yutnori.languages.language import NATIVE, QUOTED_PATH, Language
 
+# From Go 1.20 on, the standard library comes as source. Building this caches the usual packages.
+_TRIVIAL = """package main
+
+import (
+    _ "bufio"
+    _ "container/heap"
+    _ "container/list"
+    "fmt"
+    _ "math"
+    _ "sort"
+    _ "strings"
+)
+
+func main() { fmt.Println(0) }
+"""
+
 GO = Language(
     name="Go",
     suffixes=(".go",),
@@ -13,7 +29,8 @@ GO = Language(
     },
     version="go version",
     locate=("env", "GOROOT"),
-    trivial="package main\n\nfunc main() {}\n",
+    trivial=_TRIVIAL,
+    cache_variable="GOCACHE",
     build="go build -o {out}/program {source}",
     reads_input=r"fmt\.F?[sS]can",
     reads_a_file=rf"\b(Open|ReadFile){QUOTED_PATH}",

@@ -10,7 +10,9 @@ from yutnori.languages.language import JVM, QUOTED_PATH, Language, Syntax, probe
 
 # Without -UsePerfData a killed JVM leaves a file in /tmp.
 RELEASED_RUN = "java -Xmx{memory}m -Xss512m -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData"
-RUN = f"{RELEASED_RUN} -DONLINE_JUDGE=1 -DBOJ=1"
+JUDGES_RUN = f"{RELEASED_RUN} -DONLINE_JUDGE=1 -DBOJ=1"
+# Java ignores TMPDIR. The working directory is the scratch folder.
+RUN = f"{JUDGES_RUN} -Djava.io.tmpdir=."
 _JAVAC = "javac -J-XX:-UsePerfData -encoding UTF-8 -d {out} {source}"
 # The compiler's own JVM lives too briefly to gain from optimising.
 _QUICK_JAVAC = f"{_JAVAC} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC"
@@ -35,6 +37,17 @@ def _file_stem(source: str) -> str:
     return _for_the_system(found[1]) if found else "Main"
 
 
+def _class_files(classes: Path) -> Iterator[Path]:
+    """Yield the class files in a folder. `rglob` would recurse as deep as a package's name."""
+    waiting = [classes]
+    while waiting:
+        for entry in waiting.pop().iterdir():
+            if entry.is_dir():
+                waiting.append(entry)
+            elif entry.suffix == ".class":
+                yield entry
+
+
 def _main_class(classes: Path, source: Path) -> str | None:
     """Return the compiled class with a `main`. Of several, prefer Main, and then the public one."""
     # JDK 25 would start any method of that name, and the judge's only this one.
@@ -44,7 +57,7 @@ def _main_class(classes: Path, source: Path) -> str | None:
         return None
     names = [
         ".".join(file.relative_to(classes).with_suffix("").parts)
-        for file in sorted(classes.rglob("*.class"))
+        for file in sorted(_class_files(classes))
         if b"\x01\x00\x04main" in file.read_bytes()  # The name, as a class file's constant.
     ]
     preferred = [
@@ -78,13 +91,16 @@ JAVA = Language(
         "windows": "JDK (winget install Microsoft.OpenJDK.17)",
     },
     version="java -version",
-    trivial="public class Main { public static void main(String[] words) {} }\n",
+    trivial="class Main { public static void main(String[] words) { System.out.println(0); } }\n",
     build=f"{_QUICK_JAVAC} --release 11",
     run=f"{RUN} -cp {{out}} {{main}}",
     lenient_build=(_QUICK_JAVAC, message("java-too-new")),
     stem=_file_stem,
     main=_main_class,
-    released=((_JAVAC, f"{RELEASED_RUN} -cp {{out}} {{main}}", JVM),),
+    released=(
+        (_JAVAC, f"{RELEASED_RUN} -cp {{out}} {{main}}", JVM),
+        (f"{_QUICK_JAVAC} --release 11", f"{JUDGES_RUN} -cp {{out}} {{main}}", JVM),
+    ),
     warm=(RUN, "{out}"),
     notes=_notes,
     reads_input=r"\breadLine\s*\(|\bnext(Int|Line)?\s*\(",

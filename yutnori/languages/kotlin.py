@@ -1,6 +1,6 @@
 """Kotlin, on the JVM."""
 
-from yutnori.languages.java import JAVA, RELEASED_RUN, RUN
+from yutnori.languages.java import JAVA, JUDGES_RUN, RELEASED_RUN, RUN
 from yutnori.languages.language import JVM, Language
 
 _BUILD = "kotlinc {source} -include-runtime -d {out}/program.jar"
@@ -15,10 +15,13 @@ KOTLIN = Language(
         "windows": "Kotlin (scoop install kotlin)",
     },
     version="kotlinc -version",
-    trivial="fun main() {}\n",
+    trivial="fun main() { println(0) }\n",
     build=_BUILD,
     run=f"{RUN} -jar {{out}}/program.jar",
-    released=((_BUILD, f"{RELEASED_RUN} -jar {{out}}/program.jar", JVM),),
+    released=(
+        (_BUILD, f"{RELEASED_RUN} -jar {{out}}/program.jar", JVM),
+        (_BUILD, f"{JUDGES_RUN} -jar {{out}}/program.jar", JVM),
+    ),
     warm=(RUN, "{out}/program.jar"),
     reads_input=r"\breadLine\b|\breadln\b|\bnextInt\b",
     reads_a_file=JAVA.reads_a_file,

@@ -89,7 +89,8 @@ class Language:
     # Building
     version: str
     build: str
-    trivial: str = ""  # A program that any working compiler builds.
+    trivial: str  # A program that prints 0 wherever the compiler and the runtime work.
+    cache_variable: str = ""  # Names the compiler's cache: see running/build_cache.py.
     run: str = "{out}/program"
     gcc_flags: tuple[str, ...] | None = None  # For a build by GCC, those that change no answer.
     supplied_headers: Path | None = None  # For a compiler that lacks them.

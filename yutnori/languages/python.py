@@ -25,7 +25,8 @@ def _parse(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
+    # The parser raises MemoryError when a source is nested too deeply for its own stack.
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
 
 
@@ -115,7 +116,8 @@ PYTHON = Language(
     version="{python} --version",
     build="{python} -I -m py_compile {source}",
     run="{python} {source}",
-    locate=("-I", "-c", _WHERE),
+    trivial="print(0)\n",
+    locate=("-I", "-X", "utf8", "-c", _WHERE),
     # The copy is in UTF-8, whatever encoding the file declares.
     prepared=lambda text: re.sub(
         r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text

@@ -13,7 +13,7 @@ RUST = Language(
     },
     version="rustc --version",
     locate=("--print", "sysroot"),
-    trivial="fn main() {}\n",
+    trivial='fn main() { println!("0"); }\n',
     build="rustc --edition 2021 -O -o {out}/program {source}",
     neighbours=referred_to(
         r'\bmod\s+(\w+)\s*;|(?:\binclude\w*!\s*\(|\bpath\s*=)\s*"([^"\n]+)"', ".rs", "/mod.rs"

@@ -3,29 +3,38 @@
 import hashlib
 import os
 import pickle
+import re
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from reports.encoding import decode
-from reports.words import Problem
 from yutnori.languages import language_of, sources
 from yutnori.languages.language import Limits
 from yutnori.languages.python import package_root
-from yutnori.running import process, system, toolchains
+from yutnori.running import build_cache, machine, process, system, toolchains
 from yutnori.running.access import OUR_FOLDERS, Access
+from yutnori.running.machine import MachineFault
 from yutnori.running.process import OUTPUT_LIMIT, Stop
 from yutnori.running.protection import protection
 from yutnori.running.runs import Failure
 from yutnori.running.solvers import Command, Function, Solver, Source, wants_a_sandbox
-from yutnori.running.workspace import Workspace, map_paths
+from yutnori.running.workspace import Workspace, empty, map_paths
 
-BUILD_LIMITS = Limits(120.0, 4096)
+
+class _BuildLimits(Limits):
+    @property
+    def clock(self) -> float:
+        return 20.0  # A compiler has nothing to wait for, so one that sleeps this long is stuck.
+
+
+BUILD_LIMITS = _BuildLimits(120.0, 4096)
 VERSION_LIMITS = Limits(20.0, 4096)
+_NO_ROOM = re.compile(rb"(?i)no space left on device|disk quota exceeded|not enough space on the")
 
 
 @dataclass
@@ -65,13 +74,15 @@ def access(solver: Solver, readable: Iterable[Path], writable: Path) -> Access |
 
 
 def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
+    machine.ensure_room(workspace.root)
     if isinstance(solver, Source):
         try:
             return _source(solver, workspace, stop)
         except Unbuildable as refusal:
-            if refusal.why != "errors" or solver.order or solver.sanitized:
+            if refusal.why == "no-main" or solver.order or solver.sanitized:
                 raise
-        _ensure_the_compiler_works(solver, stop)
+        with closing(Workspace()) as elsewhere:
+            build_trivial(solver, elsewhere, stop)
         return _source(solver, workspace, stop)  # The machine's fault may have been temporary.
     workspace.copy_in(solver.files)
     made = (
@@ -82,14 +93,22 @@ def build(solver: Solver, workspace: Workspace, stop: Stop) -> Build:
     return replace(made, renames=((str(workspace.copies), ""),))
 
 
-def _ensure_the_compiler_works(solver: Source, stop: Stop) -> None:
-    trivial = replace(solver, files={solver.path: solver.language.trivial.encode()})
-    with closing(Workspace()) as workspace:
-        try:
-            _source(trivial, workspace, stop)
-        except Unbuildable as refusal:
-            detail = " ".join(refusal.output.split())[:300]
-            raise Problem("compiler-broken", detail=detail) from None
+def _trivial(solver: Source) -> Source:
+    return replace(solver, files={solver.path: solver.language.trivial.encode()})
+
+
+def build_trivial(solver: Source, workspace: Workspace, stop: Stop) -> Build:
+    """Build the language's trivial program as the solver is built. A failure is the machine's."""
+    try:
+        return _source(_trivial(solver), workspace, stop)
+    except Unbuildable as refusal:
+        if not refusal.output.strip():
+            raise MachineFault("compiler-stuck") from None
+        raise MachineFault("compiler-broken", detail=one_line(refusal.output)) from None
+
+
+def one_line(output: str) -> str:
+    return " ".join(output.split())[:300]
 
 
 def _command(solver: Command, workspace: Workspace) -> Build:
@@ -98,7 +117,7 @@ def _command(solver: Command, workspace: Workspace) -> Build:
 
     argv = [map_paths(each, copied, lambda p: str(workspace.mirror(p))) for each in solver.argv]
     if not (found := shutil.which(argv[0])):
-        raise Problem("command-missing", command=solver.argv[0])
+        raise MachineFault("command-missing", command=solver.argv[0])
     program, readable = os.path.abspath(found), [workspace.root]
     if solver.is_executable:
         with open(program, "rb") as file:
@@ -134,8 +153,10 @@ def _tool(name: str, solver: Source) -> toolchains.Tool:
     if found := toolchains.located(name, solver.language.locate):
         return found
     if solver.python:
-        raise Problem("command-missing", command=name)
-    raise Problem("compiler-missing", command=name, install=solver.language.install[system.NAME])
+        raise MachineFault("command-missing", command=name)
+    raise MachineFault(
+        "compiler-missing", command=name, install=solver.language.install[system.NAME]
+    )
 
 
 def fill(template: str, solver: Source, **values: object) -> list[str]:
@@ -165,10 +186,14 @@ def tool(
     stop: Stop,
     limits: Limits = BUILD_LIMITS,
     allowed: Access | None = None,
+    variables: Mapping[str, str] | None = None,
 ) -> process.Output:
     """Run a tool, such as a compiler. Of very long output, keep the beginning and the end."""
     env = workspace.environment(workspace.new_folder(), allowed)
+    env.update(variables or {})
     with ExitStack() as stack:
+        if allowed:
+            stack.callback(system.withdraw_writing, allowed.writable)
         sandbox = stack.enter_context(closing(system.Sandbox(allowed))) if allowed else None
         return process.run(
             argv, cwd, env, b"", limits, stop, merge=True, clip=OUTPUT_LIMIT // 2, sandbox=sandbox
@@ -179,7 +204,29 @@ def compiler(
     argv: list[str], cwd: Path, solver: Source, workspace: Workspace, stop: Stop
 ) -> process.Output:
     allowed = access(solver, installed(solver), workspace.root)
-    return tool(argv, cwd, workspace, stop, allowed=allowed)
+    if not (allowed and solver.language.cache_variable):
+        return tool(argv, cwd, workspace, stop, allowed=allowed)
+    cache = workspace.new_folder()
+    try:
+        build_cache.seed(cache, argv[0], lambda: _fill_cache(cache, solver, stop))
+        variables = {solver.language.cache_variable: str(cache)}
+        return tool(argv, cwd, workspace, stop, allowed=allowed, variables=variables)
+    finally:
+        empty(cache)
+
+
+def _fill_cache(cache: Path, solver: Source, stop: Stop) -> bool:
+    """Build the trivial program, far from the solver's files, and copy the cache that it leaves."""
+    with closing(Workspace()) as workspace:
+        source, filled = copied(_trivial(solver), workspace), workspace.new_folder()
+        argv = fill(solver.language.build, solver, source=source.name, out=workspace.new_folder())
+        allowed = access(solver, installed(solver), workspace.root)
+        variables = {solver.language.cache_variable: str(filled)}
+        output = tool(argv, source.parent, workspace, stop, allowed=allowed, variables=variables)
+        if output.status or output.breach:
+            return False
+        shutil.copytree(filled, cache, dirs_exist_ok=True)
+        return True
 
 
 def _source(solver: Source, workspace: Workspace, stop: Stop) -> Build:
@@ -212,7 +259,11 @@ def copied(solver: Source, workspace: Workspace) -> Path:
             workspace.mirror(path).write_bytes(language.prepared(text).encode())
     copy = workspace.mirror(solver.path)
     source = copy.with_name(solver.language.stem(solver.text) + copy.suffix.lower())
-    source.write_bytes(copy.read_bytes())
+    # Under its own name, queue.py would import itself. Only a helper may need that name.
+    if len(solver.files) == 1 or copy.stem in sys.stdlib_module_names:
+        copy.replace(source)
+    else:
+        source.write_bytes(copy.read_bytes())
     return source
 
 
@@ -232,6 +283,7 @@ def compiled(solver: Source, template: str, workspace: Workspace, stop: Stop) ->
     output = compiler(argv, source.parent, solver, workspace, stop)
     said = made.restore(output.stdout)
     if output.status or output.breach:
+        _ensure_it_had_room(output, solver, workspace)
         raise Unbuildable("limit" if output.breach else "errors", said)
     if (main := language.main(out, source)) is None:
         raise Unbuildable("no-main")
@@ -241,6 +293,16 @@ def compiled(solver: Source, template: str, workspace: Workspace, stop: Stop) ->
     # The sanitizers read the process's own memory map.
     readable = (*installed(solver), workspace.root, *[Path("/proc")] * solver.sanitized)
     return replace(made, argv=tuple(argv), folder=out, main=main, readable=readable)
+
+
+def _ensure_it_had_room(output: process.Output, solver: Source, workspace: Workspace) -> None:
+    """Raise a fault if a failed build ran out of disk space.
+
+    A compiler deletes its files as it fails, so its words count too, unless they quote the source.
+    """
+    machine.ensure_room(workspace.root)
+    if _NO_ROOM.search(output.stdout) and not any(map(_NO_ROOM.search, solver.files.values())):
+        raise MachineFault("no-room", path=str(workspace.root.parent))
 
 
 def toolchain(solver: Solver, workspace: Workspace, stop: Stop) -> str:
@@ -257,7 +319,7 @@ def toolchain(solver: Solver, workspace: Workspace, stop: Stop) -> str:
         # The hash is for a tool that tells no version, the version for one behind a wrapper.
         digest = hashlib.sha256(Path(found).read_bytes()).hexdigest()[:16]
     else:
-        raise Problem("command-missing", command=solver.argv[0])
+        raise MachineFault("command-missing", command=solver.argv[0])
     output = tool(argv, workspace.new_folder(), workspace, stop, VERSION_LIMITS)
     failed = output.status or output.breach
     lines = [] if failed else output.stdout.decode("utf-8", "replace").splitlines()

@@ -24,7 +24,7 @@ def _policy(access: Access) -> object:
         import psutil
 
         limits[resource.RLIMIT_NPROC] = len(psutil.pids()) + 2 * MOST_TASKS
-        return limits, macos.prefix(access), None
+        return limits, [*macos.with_stack(posix.STACK), *macos.prefix(access)], None
     if not linux.landlock_version():
         raise OSError(errno.ENOSYS, "no Landlock")
     limits[resource.RLIMIT_NPROC] = linux.tasks() + 2 * MOST_TASKS
@@ -85,9 +85,9 @@ class Sandbox:
         return self._launcher
 
     def child(
-        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool, stdin: int | None
     ) -> posix.Child:
-        return _Child(self, argv, cwd, env, merge)
+        return _Child(self, argv, cwd, env, merge, stdin)
 
     def close(self) -> None:
         if self._launcher:
@@ -97,11 +97,17 @@ class Sandbox:
 
 class _Child(posix.Child):
     def __init__(
-        self, sandbox: Sandbox, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool
+        self,
+        sandbox: Sandbox,
+        argv: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        merge: bool,
+        stdin: int | None,
     ) -> None:
         self._sandbox, self._launcher = sandbox, sandbox.launcher()
         self._all_ended = False
-        super().__init__(argv, cwd, env, merge)
+        super().__init__(argv, cwd, env, merge, stdin)
 
     def _start(
         self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], streams: Sequence[int]

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
@@ -53,17 +54,22 @@ def can_share(solver: Solver) -> bool:
     )
 
 
+def _compiled_host(solver: Source, stop: Stop) -> dict[str, bytes]:
+    # A compiler may write to its whole workspace, so it gets one in which no program is running.
+    with closing(Workspace()) as workspace:
+        folder = workspace.new_folder()
+        source = shutil.copy(Path(__file__).with_name("Host.java"), workspace.new_folder())
+        javac = building.fill("javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1", solver)
+        building.compiler([*javac, "-d", str(folder), str(source)], folder, solver, workspace, stop)
+        return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
 def host_command(solver: Source, build: Build, workspace: Workspace, stop: Stop) -> list[str]:
     assert solver.language.warm
     folder = workspace.new_folder()
     with _compiling:
         if not _host and shutil.which("javac"):  # Without one, the host fails to start.
-            source = shutil.copy(Path(__file__).with_name("Host.java"), workspace.new_folder())
-            javac = building.fill("javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1", solver)
-            building.compiler(
-                [*javac, "-d", str(folder), str(source)], folder, solver, workspace, stop
-            )
-            _host.update({file.name: file.read_bytes() for file in folder.iterdir()})
+            _host.update(_compiled_host(solver, stop))
     for name, content in _host.items():
         (folder / name).write_bytes(content)
     java, classes = solver.language.warm

@@ -20,6 +20,12 @@ import sys
 SIGKILL, SIGPIPE, SIGXFSZ = 9, 13, 25  # Importing `signal` would double the time to start.
 STARTED = "=q"  # The process id, or minus an errno.
 ENDED = "=qdq?"  # The wait status, CPU seconds, the peak of memory or 0, and whether any is left.
+SPARE_DESCRIPTORS = 64
+THREAD_STACK = 1 << 20  # By default a thread would reserve as much as a program's stack.
+# From <linux/seccomp.h>.
+NO_SPECTRE_MITIGATION, NEW_LISTENER = 4, 8
+RECEIVE_CALL, ANSWER_CALL, ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
+CALL = "=Q40xQ24x"  # Of a `seccomp_notif`: its id, and the call's third argument.
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -31,24 +37,94 @@ def system_call(number: int, *arguments: int | bytes | None) -> int:
     return result
 
 
-def confine(calls: dict[str, int], handled: int, rules: list[tuple[str, int]], bpf: bytes) -> None:
-    """Apply Landlock and seccomp to this thread, and give up root's capabilities."""
-    for option, value in (38, 1), (4, 0), (36, 1):  # No new privileges, not dumpable, subreaper.
-        system_call(calls["prctl"], option, value, 0, 0, 0)
-    ruleset = system_call(calls["landlock_create_ruleset"], struct.pack("=Q", handled), 8, 0)
+class UnnamedFiles:
+    """Makes each file that a program opens with O_TMPFILE, in the scratch folder.
+
+    C's `tmpfile` asks for one in /tmp, whatever TMPDIR says, and Landlock cannot allow that without
+    opening all of /tmp. The path in the call is never looked at. Create this before confining
+    the main thread, since the filter forbids the requests that answer a call.
+    """
+
+    def __init__(self, ioctl: int, folder: str) -> None:
+        self._ioctl, self._folder, self._listener = ioctl, folder, -1
+        self._waiting = _thread.allocate_lock()
+        self._waiting.acquire()
+        _thread.start_new_thread(self._serve, ())
+
+    def listen_to(self, listener: int) -> None:
+        self._listener = listener
+        self._waiting.release()
+
+    def _serve(self) -> None:
+        self._waiting.acquire()
+        while True:
+            call = ctypes.create_string_buffer(struct.calcsize(CALL))
+            try:
+                self._request(RECEIVE_CALL, ctypes.addressof(call))
+                self._answer(*struct.unpack(CALL, call.raw))
+            except (FileNotFoundError, InterruptedError):
+                continue  # The caller has ended, or a signal came.
+
+    def _answer(self, call: int, flags: int) -> None:
+        try:
+            descriptor, error = self._give_a_file(call, flags), 0
+        except OSError as refusal:
+            descriptor, error = 0, -(refusal.errno or 1)
+        self._request(ANSWER_CALL, struct.pack("=QqiI", call, descriptor, error, 0))
+
+    def _give_a_file(self, call: int, flags: int) -> int:
+        unnamed = os.O_TMPFILE | os.O_RDWR  # type: ignore[attr-defined,unused-ignore]
+        ours = os.open(self._folder, unnamed | flags & (os.O_EXCL | os.O_APPEND), 0o600)
+        try:
+            addition = struct.pack("=QIIII", call, 0, ours, 0, flags & os.O_CLOEXEC)
+            return self._request(ADD_DESCRIPTOR, addition)
+        finally:
+            os.close(ours)
+
+    def _request(self, request: int, argument: int | bytes) -> int:
+        return system_call(self._ioctl, self._listener, request, argument)
+
+
+def add_rules(calls: dict[str, int], ruleset: int, rules: list[tuple[str, int]]) -> None:
+    """Add Landlock's rules, and leave their paths open as far as the limit on files allows.
+
+    A rule is bound to an inode. On 9p, which serves WSL2's Windows drives, a path that nobody
+    holds open gets a new inode at each use.
+    """
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = min(soft + len(rules), hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
     for path, rights in rules:
         try:
             opened = os.open(path, os.O_PATH)  # type: ignore[attr-defined,unused-ignore]
         except OSError:
             continue
         system_call(calls["landlock_add_rule"], ruleset, 1, struct.pack("=Qi", rights, opened), 0)
-        os.close(opened)
+        if opened > most - SPARE_DESCRIPTORS:
+            os.close(opened)
+
+
+def confine(
+    calls: dict[str, int], handled: int, rules: list[tuple[str, int]], bpf: bytes, scratch: str
+) -> None:
+    """Apply Landlock and seccomp to this thread, and give up root's capabilities."""
+    unnamed_files = UnnamedFiles(calls["ioctl"], scratch)
+    for option, value in (38, 1), (4, 0), (36, 1):  # No new privileges, not dumpable, subreaper.
+        system_call(calls["prctl"], option, value, 0, 0, 0)
+    ruleset = system_call(calls["landlock_create_ruleset"], struct.pack("=Q", handled), 8, 0)
+    add_rules(calls, ruleset, rules)
     system_call(calls["landlock_restrict_self"], ruleset, 0)
     os.close(ruleset)
     system_call(calls["capset"], struct.pack("=Ii", 0x20080522, 0), bytes(24))
     code = ctypes.create_string_buffer(bpf)
-    # The flag keeps older kernels from slowing the program with Spectre mitigations.
-    system_call(calls["seccomp"], 1, 4, struct.pack("HP", len(bpf) // 8, ctypes.addressof(code)))
+    program = struct.pack("HP", len(bpf) // 8, ctypes.addressof(code))
+    # Older kernels would slow the program with Spectre mitigations.
+    flags = NO_SPECTRE_MITIGATION
+    try:
+        unnamed_files.listen_to(system_call(calls["seccomp"], 1, flags | NEW_LISTENER, program))
+    except OSError:
+        # A process can have only one listener, and a container may be it. O_TMPFILE then fails.
+        system_call(calls["seccomp"], 1, flags, program)
 
 
 def end_with_the_harness() -> None:
@@ -75,6 +151,7 @@ def any_left() -> bool:
 def main() -> None:
     channel = _socket.socket(fileno=int(sys.argv[1]))
     os.set_inheritable(channel.fileno(), False)
+    _thread.stack_size(THREAD_STACK)
     _thread.start_new_thread(end_with_the_harness, ())  # This thread stays free to kill.
     limits, prefix, linux = marshal.loads(receive(channel)[0])
     for kind, most in limits.items():
@@ -105,4 +182,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    finally:
+        # When the harness dies, this thread may notice first. Its exit would end the other one.
+        os.killpg(0, SIGKILL)

@@ -57,6 +57,8 @@ _FIRST_UNKNOWN = 424
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000
+_ASK_THE_LAUNCHER = 0x7FC00000
+_UNNAMED_FILE = 0o20000000  # The bit that O_TMPFILE adds to O_DIRECTORY.
 _ALL_BITS, _NEW_NAMESPACES, _SET_OWNER_EX = 0xFFFFFFFF, 0x7E020000, 15
 
 
@@ -111,6 +113,8 @@ def _filter() -> bytes:
     truncating = [os.O_TRUNC | os.O_RDONLY, os.O_TRUNC | os.O_ACCMODE]
     for name, flags in ("open", 1), ("openat", 2):
         cases = [(flags, os.O_TRUNC | os.O_ACCMODE, each, denied) for each in truncating]
+        if name == "openat":
+            cases.append((flags, _UNNAMED_FILE, _UNNAMED_FILE, _ASK_THE_LAUNCHER))
         steps += _rule(call[name], cases) if name in call else []
     # A file's owner gets its signals.
     owners = [(1, _ALL_BITS, each, denied) for each in (fcntl.F_SETOWN, _SET_OWNER_EX)]
@@ -147,7 +151,7 @@ def _system() -> list[Path]:
     return [Path(each).resolve() for pattern in _SYSTEM.split() for each in glob(pattern)]
 
 
-def policy(access: Access) -> tuple[dict[str, int], int, list[tuple[str, int]], bytes]:
+def policy(access: Access) -> tuple[dict[str, int], int, list[tuple[str, int]], bytes, str]:
     """Return the arguments for the launcher's `confine`."""
     handled = (1 << 12 + min(landlock_version(), 3)) - 1  # Versions 2 and 3 each add a right.
     rules = [(access.writable, _READING | _WRITING), (Path(os.devnull), _OF_A_FILE)]
@@ -160,7 +164,7 @@ def policy(access: Access) -> tuple[dict[str, int], int, list[tuple[str, int]], 
         (str(path), rights & handled & (_ALL_BITS if os.path.isdir(path) else _OF_A_FILE))
         for path, rights in rules
     ]
-    return _numbers(_OTHERS), handled, granted, _filter()
+    return _numbers(_OTHERS), handled, granted, _filter(), str(access.writable)
 
 
 def tasks() -> int:

@@ -68,21 +68,22 @@ class Child:
     pid: int
     ancestor: int  # The process under which all that it starts is found.
 
-    def __init__(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool) -> None:
+    def __init__(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool, stdin: int | None
+    ) -> None:
         self._open: set[int] = set()
         try:
-            # Holding the reading end too shows afterwards whether the input was read.
-            self._unread, self._input = self._pipe()
+            if stdin is None:
+                # We hold the reading end too, so that writing to a dead process is no error.
+                stdin, self._input = self._pipe()
+                os.set_blocking(self._input, False)
             (self._stdout, stdout), (self._stderr, stderr) = self._pipe(), self._pipe()
-            ending = self._start(
-                argv, cwd, env, [self._unread, stdout, stdout if merge else stderr]
-            )
+            ending = self._start(argv, cwd, env, [stdin, stdout, stdout if merge else stderr])
         except BaseException:
             self._close(*self._open)
             raise
         self._close(stdout, stderr)
-        self._pending, self._last, self._has_ended = b"", False, False
-        os.set_blocking(self._input, False)
+        self._pending, self._has_ended = b"", False
         self._poller = select.poll()
         for descriptor in filter(None, (self._stdout, self._stderr, ending)):
             self._poller.register(descriptor, select.POLLIN)
@@ -109,12 +110,10 @@ class Child:
             return pidfd
         return None
 
-    def send(self, data: bytes, last: bool) -> None:
-        self._pending, self._last = data, last
+    def send(self, data: bytes) -> None:
+        self._pending = data
         with suppress(BlockingIOError):
             self._pending = data[os.write(self._input, data) :]
-        if last and not self._pending:
-            self._close(self._input)
 
     def receive(self, seconds: float, out: bytearray, err: bytearray) -> bool:
         """Wait at most `seconds` for output or the exit. Return whether there was output."""
@@ -129,7 +128,7 @@ class Child:
             else:
                 self._has_ended = True
         if self._pending:
-            self.send(self._pending, self._last)
+            self.send(self._pending)
         return received
 
     def ended(self) -> tuple[int, float, int] | None:
@@ -154,10 +153,6 @@ class Child:
             with suppress(psutil.Error):
                 seconds += sum(member.cpu_times()[:4])
         return seconds
-
-    def left_unread(self, data: bytes) -> bool:
-        # With its writing end closed, a pipe never makes a reader wait.
-        return self._input not in self._open and os.read(self._unread, len(data)) == data
 
     def kill(self) -> None:
         if self._open:
@@ -200,6 +195,16 @@ def most_jobs() -> int:
     """Return how many jobs the limit on open files allows."""
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return 1024 if files == resource.RLIM_INFINITY else max(1, (files - 16) // 32)
+
+
+def address_space() -> int | None:
+    """Return the bytes to which `ulimit -v` limits each process, or None if there is no limit."""
+    most, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if most == resource.RLIM_INFINITY else most
+
+
+def withdraw_writing(folder: Path) -> None:
+    pass  # A sandbox's rights end with its processes.
 
 
 def is_executable(path: Path) -> bool:

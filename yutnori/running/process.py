@@ -6,8 +6,8 @@ sanitizers from starting, and setting any limit at the spawn costs more than a s
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +15,7 @@ import psutil
 
 from yutnori.languages.language import Limits
 from yutnori.running import system
+from yutnori.running.standard_input import StandardInput
 
 MB = 1 << 20
 OUTPUT_LIMIT = MB
@@ -80,8 +81,10 @@ class Process:
         *,
         merge: bool = False,
         sandbox: system.Sandbox | None = None,
+        stdin: int | None = None,
     ) -> None:
-        self._child = (sandbox.child if sandbox else system.Child)(argv, cwd, env, merge)
+        """Start the process. Without a descriptor as `stdin`, it reads what `exchange` sends."""
+        self._child = (sandbox.child if sandbox else system.Child)(argv, cwd, env, merge, stdin)
         self._looked, self._looks = time.monotonic(), 0
         self._family: list[psutil.Process] = []
 
@@ -95,7 +98,8 @@ class Process:
         out, err, use = bytearray(), bytearray(), _Use(cpu_before=None if lines else 0.0)
         heard, status, waited = 0, None, 0.0
         breach: Breach | None = None
-        self._child.send(data, last=not lines)
+        if data:
+            self._child.send(data)
         while status is None and not breach:
             new_lines = self._receive(out, err, clip)
             if lines and new_lines:
@@ -118,9 +122,8 @@ class Process:
                 use.add(elapsed, *self._look())
                 waited += min(elapsed, use.idle, 2 * LOOK_EVERY)
             breach = use.breach(limits, written=0 if lines or clip else len(out))
-        unread = self._child.left_unread(data)
         self.end()
-        return Output(bytes(out), bytes(err[-KEPT:]), status, use.cpu, breach, unread, waited)
+        return Output(bytes(out), bytes(err[-KEPT:]), status, use.cpu, breach, waited=waited)
 
     def _receive(self, out: bytearray, err: bytearray, clip: int) -> int:
         """Wait a moment for output, and count the lines that came."""
@@ -175,8 +178,10 @@ def run(
 ) -> Output:
     if stop():
         raise Cancelled
-    process = Process(argv, cwd, env, merge=merge, sandbox=sandbox)
-    try:
-        return process.exchange(data, limits, stop, clip=clip)
-    finally:
-        process.end()
+    with closing(StandardInput(data, cwd)) as stdin:
+        process = Process(argv, cwd, env, merge=merge, sandbox=sandbox, stdin=stdin.descriptor)
+        try:
+            output = process.exchange(b"", limits, stop, clip=clip)
+        finally:
+            process.end()
+        return replace(output, unread=stdin.is_unread())

@@ -6,12 +6,14 @@ from contextlib import closing, suppress
 from threading import Event
 
 from oracle.dice import Dice
-from reports.words import Problem, os_errors_as
+from reports.words import Problem
 from yutnori.running import building
+from yutnori.running.blame import Blame
 from yutnori.running.building import Build, Unbuildable
 from yutnori.running.functions import FunctionCaller, NoSuchFunction
 from yutnori.running.instrumented import Instrumented
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
+from yutnori.running.machine import os_errors_as_faults
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled, Stop
 from yutnori.running.programs import (
@@ -38,9 +40,10 @@ class Runner:
     ) -> None:
         """Create a runner. Given the `right` answers, it may run many inputs in one JVM."""
         self.solver, self.build, self._right = solver, Build(), right
-        with os_errors_as("cannot-run"):
+        with os_errors_as_faults():
             self.workspace = Workspace(parent_folder)
         self._sharing = Sharing(right) if right and can_share(solver) else None
+        self._blame = Blame(solver)
         self._idle: list[Program] = []
         self._copies: list[Runner] = []
 
@@ -50,9 +53,13 @@ class Runner:
         return self._sharing is not None and not self._sharing.trusted
 
     def set_up(self, stop: Stop) -> None:
-        """Build the solver. Raise Unbuildable if the solver is at fault, and Problem otherwise."""
+        """Build the solver.
+
+        Raise Unbuildable if the solver is at fault, MachineFault if the machine is, and another
+        Problem for wrong use. Running may raise MachineFault too.
+        """
         solver = self.solver
-        with os_errors_as("cannot-run"):
+        with os_errors_as_faults():
             self.build = building.build(solver, self.workspace, stop)
             if isinstance(solver, Function):
                 self._idle.append(self.new_worker())
@@ -90,7 +97,7 @@ class Runner:
         return BatchProgram(*usual) if solver.batch else Program(*usual)
 
     def toolchain(self, stop: Stop) -> str:
-        with os_errors_as("cannot-run"):
+        with os_errors_as_faults():
             return building.toolchain(self.solver, self.workspace, stop)
 
     def run(self, inputs: Sequence[Dice], pool: Pool, stop: Stop) -> Generator[Run, None, None]:
@@ -139,13 +146,14 @@ class Runner:
         self, inputs: Sequence[Dice], stop: Stop, *, fresh: bool = False
     ) -> Generator[Run, None, None]:
         """Yield runs from one worker. An idle worker is reused if there is one, unless `fresh`."""
-        with os_errors_as("cannot-run"):
+        with os_errors_as_faults():
             try:
                 worker = self.new_worker() if fresh else self._idle.pop()
             except IndexError:
                 worker = self.new_worker()
             try:
                 for run in worker.run(inputs, stop):
+                    self._blame.rule_out_the_machine(run, worker.folder, stop)
                     run.waited, worker.waited = worker.waited, 0.0
                     yield run
             finally:

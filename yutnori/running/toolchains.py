@@ -13,6 +13,7 @@ from typing import NamedTuple
 from yutnori.running import system
 
 ASKING_SECONDS = 30
+_SHIMS = Path("/usr/bin")
 _PARTS = "bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"
 
 
@@ -47,13 +48,53 @@ def _told(argv: tuple[str, ...], cwd: str) -> list[Path]:
 
     `cwd` is in the cache key, because a version manager may choose by the working directory.
     """
-    with suppress(OSError, subprocess.SubprocessError):
+    with suppress(OSError, subprocess.SubprocessError, UnicodeDecodeError):
         done = subprocess.run(
             argv, input=b"", capture_output=True, check=True, timeout=ASKING_SECONDS
         )
         lines = os.fsdecode(done.stdout).splitlines()
         return [Path(each) for each in lines if os.path.isabs(each) and os.path.exists(each)]
     return []
+
+
+class _Apple(NamedTuple):
+    """The tools behind macOS's shims in /usr/bin, which cannot find them from the sandbox."""
+
+    programs: dict[Path, Path]  # By shim.
+    folders: list[Path]
+    variables: dict[str, str]
+
+
+def _behind_apples_shims() -> _Apple:
+    apple = _Apple({}, [], {})
+    if system.NAME != "macos":
+        return apple
+
+    def ask(*argv: str) -> list[Path]:
+        return _told(argv, os.getcwd())
+
+    chosen_java = Path(os.getenv("JAVA_HOME", ""))
+    for home in [chosen_java] if chosen_java.is_absolute() else ask("/usr/libexec/java_home"):
+        apple.programs.update({_SHIMS / name: home / "bin" / name for name in ("java", "javac")})
+        apple.folders.append(home)
+        apple.variables["JAVA_HOME"] = str(home)
+    # Where no developer tools are installed, `xcrun` would open a dialog.
+    for developer in ask("/usr/bin/xcode-select", "--print-path"):
+        apple.folders.append(developer.parent if developer.parent.name == "Contents" else developer)
+        for clang in ask("/usr/bin/xcrun", "--find", "clang"):
+            apple.programs[_SHIMS / "gcc"] = clang
+            apple.programs[_SHIMS / "g++"] = clang.with_name("clang++")
+            # Rust and Go look for `cc` and `clang` themselves.
+            apple.variables["PATH"] = os.pathsep.join([str(clang.parent), *os.get_exec_path()])
+        for sdk in ask("/usr/bin/xcrun", "--show-sdk-path"):
+            apple.folders.append(sdk)
+            apple.variables["SDKROOT"] = str(sdk)
+    return apple
+
+
+def variables() -> dict[str, str]:
+    """Return the environment variables that a tool needs when no shim starts it."""
+    return _behind_apples_shims().variables
 
 
 def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
@@ -64,7 +105,8 @@ def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
     """
     if not (found := shutil.which(name)):
         return None
-    program, folders = Path(os.path.abspath(found)), []
+    apple, program = _behind_apples_shims(), Path(os.path.abspath(found))
+    program, folders = apple.programs.get(program, program), []
     if question and (told := _told((str(program), *question), os.getcwd())):
         first, *folders = told
         program = first if first.is_file() else first / "bin" / (program.stem + system.EXE)
@@ -77,7 +119,7 @@ def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
     for variable in "JAVA_HOME", "LD_LIBRARY_PATH":
         named = (Path(each) for each in os.getenv(variable, "").split(os.pathsep))
         folders += [each for each in named if each.is_absolute() and not _is_lived_in(each)]
-    return Tool(str(program), tuple(folders))
+    return Tool(str(program), (*folders, *apple.folders))
 
 
 def interpreter_of(script: bytes) -> Tool | None:

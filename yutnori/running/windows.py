@@ -107,6 +107,17 @@ def _lower_integrity(process: wintypes.HANDLE) -> None:
         _kernel.CloseHandle(token)
 
 
+def _label(folder: Path, level: str) -> None:
+    icacls = Path(os.environ["SYSTEMROOT"], "System32", "icacls.exe")
+    label = "/setintegritylevel", f"(OI)(CI){level}", "/t"
+    subprocess.run([icacls, folder, *label], input=b"", capture_output=True)
+
+
+def withdraw_writing(folder: Path) -> None:
+    """Take back a sandbox's right to write in a folder. The label would outlast the sandbox."""
+    _label(folder, "medium")
+
+
 class Sandbox:
     """Runs children at low integrity, so that they can write only to folders with that label.
 
@@ -114,12 +125,12 @@ class Sandbox:
     """
 
     def __init__(self, access: Access) -> None:
-        icacls = Path(os.environ["SYSTEMROOT"], "System32", "icacls.exe")
-        label = "/setintegritylevel", "(OI)(CI)low", "/t"
-        subprocess.run([icacls, access.writable, *label], input=b"", capture_output=True)
+        _label(access.writable, "low")
 
-    def child(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool) -> "Child":
-        return Child(argv, cwd, env, merge, confined=True)
+    def child(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], merge: bool, stdin: int | None
+    ) -> "Child":
+        return Child(argv, cwd, env, merge, stdin, confined=True)
 
     def close(self) -> None:
         pass
@@ -136,11 +147,11 @@ class Child:
         cwd: Path,
         env: Mapping[str, str],
         merge: bool,
+        stdin: int | None,
         confined: bool = False,
     ) -> None:
         self._job: Any = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
-        # Holding the reading end too shows afterwards whether the input was read.
-        self._unread, self._input = os.pipe()
+        self._reading_end, self._input = os.pipe()
         self._writer: threading.Thread | None = None
         self._closed = False
         try:
@@ -156,7 +167,7 @@ class Child:
             self._popen = subprocess.Popen(
                 argv,
                 bufsize=0,
-                stdin=self._unread,
+                stdin=self._reading_end if stdin is None else stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if merge else subprocess.PIPE,
                 cwd=cwd,
@@ -183,12 +194,10 @@ class Child:
         for which, stream in enumerate(streams):
             threading.Thread(target=self._read, args=(which, stream), daemon=True).start()
 
-    def send(self, data: bytes, last: bool) -> None:
+    def send(self, data: bytes) -> None:
         def write() -> None:
             with suppress(OSError):
                 os.write(self._input, data)
-            if last:
-                self._close_input()
 
         if self._writer:
             self._writer.join()
@@ -240,14 +249,6 @@ class Child:
                 seconds += sum(each.user_time + each.system_time for each in member.threads())
         return seconds
 
-    def left_unread(self, data: bytes) -> bool:
-        import msvcrt
-
-        waiting, pipe = wintypes.DWORD(), wintypes.HANDLE(msvcrt.get_osfhandle(self._unread))
-        _kernel.TerminateJobObject(self._job, 1)  # A reader that waits on the pipe would block us.
-        peeked = _kernel.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(waiting), None)
-        return bool(peeked) and self._input < 0 and waiting.value == len(data)
-
     def kill(self) -> None:
         if not self._closed:
             _kernel.TerminateJobObject(self._job, 1)
@@ -269,18 +270,13 @@ class Child:
                         self._chunks.put((which, chunk), timeout=0.1)
                         break
 
-    def _close_input(self) -> None:
-        descriptor, self._input = self._input, -1
-        if descriptor >= 0:
-            os.close(descriptor)
-
     def _release(self) -> None:
         self._closed = True
         _kernel.CloseHandle(self._job)
-        os.close(self._unread)  # That ends a write that is waiting.
+        os.close(self._reading_end)  # That ends a write that is waiting.
         if self._writer:
             self._writer.join()
-        self._close_input()
+        os.close(self._input)
 
 
 def crash_name(status: int) -> str | None:
@@ -294,6 +290,10 @@ def wants_a_core(process: "psutil.Process") -> bool:
 
 def most_jobs() -> int:
     return 1024
+
+
+def address_space() -> int | None:
+    return None
 
 
 def is_executable(path: Path) -> bool:

@@ -2,16 +2,17 @@
 
 import os
 import re
-import shutil
 import site
+import stat
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePath
+from uuid import uuid4
 
 import psutil
 
-from yutnori.running import system
+from yutnori.running import system, toolchains
 from yutnori.running.access import Access
 
 MARK = "YUTNORI_WORKSPACE"
@@ -19,7 +20,9 @@ MARK = "YUTNORI_WORKSPACE"
 PASSED_ON = (
     *("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT", "SDKROOT", "DEVELOPER_DIR"),
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT"),
+    *("PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"),  # Rust finds Microsoft's linker by them.
 )
+USER = "judge"  # The name that a confined program is told. It cannot read the list of accounts.
 
 
 class Workspace:
@@ -39,7 +42,11 @@ class Workspace:
             inherited = {name: inherited[name] for name in PASSED_ON if name in inherited}
             inherited |= dict.fromkeys(("HOME", "LOCALAPPDATA"), str(scratch))
             inherited["PYTHONUSERBASE"] = site.getuserbase()
+            inherited |= dict.fromkeys(("USER", "LOGNAME", "USERNAME"), USER)
+            # Node does not start if it is denied OpenSSL's configuration, wherever that lies.
+            inherited["OPENSSL_CONF"] = os.devnull
         return inherited | {
+            **toolchains.variables(),
             MARK: str(self.root),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)),
             "LC_ALL": "C.UTF-8",  # Java cannot open a Korean class under LC_ALL=C.
@@ -66,18 +73,37 @@ class Workspace:
             with suppress(psutil.Error, OSError):
                 if (process := psutil.Process(pid)).environ().get(MARK) == str(self.root):
                     process.kill()
+        with suppress(OSError):
+            empty(self.root)
         self._folder.cleanup()
 
 
 def empty(folder: Path) -> None:
     """Delete a folder's contents. The folder stays, because a sandbox's rule is bound to it."""
     folder.mkdir(exist_ok=True)
+    waiting = _delete_files_in(folder)
+    while waiting:
+        inner = waiting.pop()
+        with suppress(OSError):
+            # Moving each folder to the top keeps paths short, however deep a program nests them.
+            for nested in _delete_files_in(inner):
+                waiting.append(nested.rename(folder / uuid4().hex))
+            inner.rmdir()
+
+
+def _delete_files_in(folder: Path) -> list[Path]:
+    """Delete all in a folder but its folders, and return those. No link is followed."""
+    folders = []
     for entry in folder.iterdir():
-        with suppress(OSError, RecursionError):
-            if entry.is_dir() and not entry.is_symlink():
-                shutil.rmtree(entry, ignore_errors=True)
+        with suppress(OSError):
+            status = entry.lstat()
+            is_junction = getattr(status, "st_reparse_tag", 0)  # Windows calls one a folder.
+            if stat.S_ISDIR(status.st_mode) and not is_junction:
+                entry.chmod(0o700)
+                folders.append(entry)
             else:
                 entry.unlink()
+    return folders
 
 
 def map_paths(argument: str, is_path: Callable[[str], bool], change: Callable[[str], str]) -> str:

@@ -22,7 +22,9 @@ from tests.helpers import (
 )
 from tests.students import slips
 from yutnori.languages import javascript
-from yutnori.running import system
+from yutnori.languages.go import GO
+from yutnori.running import system, toolchains
+from yutnori.running.access import Access
 
 pytestmark = [pytest.mark.usefixtures("here"), posix_only]
 C = 'int main(void) { puts("190"); return 0; }'
@@ -51,6 +53,80 @@ def test_broken_compiler_is_no_verdict_and_another_one_checks_again(run, wrapped
     assert run(*grade).status == 0 and "Checked again" not in run(*grade).out
     wrapped("gcc", '[ "$1" = --version ] && echo newer || exec $REAL "$@"')
     assert "Checked again: kim" in run(*grade).out
+
+
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [("echo 'Could not reserve enough space'; exit 1", "runtime-broken"), (":", "runtime-silent")],
+)
+def test_runtime_that_cannot_start_is_no_verdict(wrapped, script, problem):
+    wrapped("java", script)
+    result = on_sample("Main.java", slipped("Main.java").read_text())
+    assert (result.verdict, result.problem.id) == (None, problem)
+
+
+def test_compiler_that_runs_out_of_room_and_cleans_up_is_no_verdict(wrapped):
+    full = "echo 'ld: final link failed: No space left on device'; exit 1"
+    wrapped("gcc", f'grep -q 190 "$1" || exec $REAL "$@"; {full}')
+    result = on_sample("a.c", C)
+    assert (result.verdict, result.problem.id) == (None, "no-room")
+
+
+def test_go_builds_from_a_copy_of_a_cache_that_no_submission_changes(wrapped, here, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(here / "cache"))
+    monkeypatch.setenv("HOME", str(here / "home"))
+    # Each build leaves its source in its cache. The program prints what its build found there.
+    go = """[ "$1" = build ] || exit 1
+    found=$(cat "$GOCACHE/sources"); cat "$4" >> "$GOCACHE/sources"
+    case "$found" in *submission*) best=1;; *container/heap*) best=190;; *) best=2;; esac
+    printf '#!/bin/sh\\necho %s' $best > "$3"
+    """
+    wrapped("go", go)
+    for _ in range(2):
+        assert on_sample("a.go", "// submission").verdict == "agrees"
+    (kept,) = here.rglob("sources")
+    assert kept.read_text() == GO.trivial
+
+
+def test_apples_shims_are_resolved_outside_the_sandbox(here, monkeypatch):
+    developer, jdk = here / "Xcode-16.app/Contents/Developer", here / "jdk"
+    answers = {
+        "/usr/libexec/java_home": jdk,
+        "--print-path": developer,
+        "clang": developer / "usr/bin/clang",
+        "--show-sdk-path": developer / "MacOSX.sdk",
+    }
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setattr(system, "NAME", "macos")
+    monkeypatch.setattr(toolchains, "_told", lambda argv, _: [answers[argv[-1]]])
+    monkeypatch.setattr(shutil, "which", lambda name, path=None: f"/usr/bin/{name}")
+    compiler = toolchains.located("g++")
+    assert compiler.program == str(developer / "usr/bin/clang++")
+    assert developer.parent in compiler.folders
+    assert toolchains.located("javac").program == str(jdk / "bin/javac")
+    assert toolchains.variables()["SDKROOT"] == str(developer / "MacOSX.sdk")
+
+
+def test_stack_on_macos_is_raised_up_to_the_hard_limit(monkeypatch):
+    from yutnori.running import macos
+
+    monkeypatch.setattr(macos.resource, "getrlimit", lambda _: (8176 << 10, 65520 << 10))
+    argv = [*macos.with_stack(500 << 20), "sh", "-c", "ulimit -s"]
+    assert subprocess.check_output(argv) == b"65520\n"
+
+
+def test_profile_for_macos_denies_what_its_default_leaves_open(here):
+    from yutnori.running import macos
+
+    profile = macos.prefix(Access(here, ()))[-1]
+    assert profile.index("(deny process-info*)") < profile.index("(allow process-info*")
+    assert "(deny syscall-unix" in profile
+
+
+def test_confined_tool_finds_microsofts_linker_and_needs_no_openssl_configuration(monkeypatch):
+    monkeypatch.setenv("PROGRAMDATA", "190")
+    source = "from os import environ as e; print(open(e['OPENSSL_CONF']).read() + e['PROGRAMDATA'])"
+    assert on_sample("a.py", source).verdict == "agrees"
 
 
 def test_implicit_declaration_builds_where_the_compiler_would_refuse_it(wrapped):

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -23,8 +24,10 @@ from tests.helpers import (
     wait_for,
     write,
 )
-from yutnori.running import linux, protection
-from yutnori.running.access import MOST_TASKS
+from yutnori.languages.language import Limits
+from yutnori.languages.python import PYTHON
+from yutnori.running import confined, linux, process, protection, toolchains
+from yutnori.running.access import MOST_TASKS, Access
 from yutnori.running.protection import Protection
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -135,12 +138,35 @@ def test_class_can_reach_nothing_of_the_teachers_or_of_each_other(run, decoy, mo
         assert "run in a sandbox" in written[f"{student}.html"], student
 
 
-def test_absolute_path_in_freopen_overwrites_nothing_and_is_pointed_out(decoy):
+def test_absolute_path_in_freopen_overwrites_nothing(decoy):
     needs("gcc")
     source = f'#include <stdio.h>\nint main() {{\nfreopen("{decoy}", "w", stdout); puts("190"); }}'
-    result = on_sample("a.c", source)
+    assert not on_sample("a.c", source).ok
     assert decoy.read_text() == SECRET
-    assert [each.params for each in result.notes if each.id == "denied-at"] == [{"line": "3"}]
+
+
+def test_path_that_is_never_opened_is_not_given_as_a_cause():
+    result = on_sample("a.py", "if False: open('/home/kim/input.txt')\n1 / 0")
+    assert (result.verdict, notes(result)) == ("crash", [])
+
+
+def test_unnamed_file_lies_in_the_scratch_folder_whichever_folder_is_asked_for(decoy):
+    source = f"""import os
+file = os.open({str(decoy.parent)!r}, os.O_TMPFILE | os.O_RDWR)
+print(190 * (os.path.dirname(os.readlink(f"/proc/self/fd/{{file}}")) == os.getcwd()))"""
+    assert on_sample("a.py", source).verdict == "agrees"
+
+
+def test_launcher_holds_the_paths_of_its_rules_open_and_a_program_inherits_none(here):
+    count = "import os; print(sum(os.path.exists(f'/proc/self/fd/{n}') for n in range(999)))"
+    python = toolchains.located(sys.executable, PYTHON.locate)
+    with closing(confined.Sandbox(Access(here, python.folders))) as sandbox:
+        argv = [sys.executable, "-I", "-S", "-c", count]
+        output = process.run(argv, here, {}, b"", Limits(9, 999), lambda: False, sandbox=sandbox)
+        assert output.stdout == b"3\n"
+        if os.getuid() == 0:  # Nobody else may look into the launcher.
+            held = Path(f"/proc/{sandbox.launcher().pid}/fd").iterdir()
+            assert here in [link.readlink() for link in held]
 
 
 def test_executable_is_confined_and_a_command_is_not(run, decoy):
