@@ -244,7 +244,7 @@ def test_table_and_index_give_the_reason_and_a_hopeless_program_is_stopped(run):
     write("class/kim.py", "import sys\nsys.stdin = open('input.txt')\nprint(190)")
     write("class/lee.py", "print(190)")
     out = run("grade", "class", "--into", "out").out
-    assert "Line 2 opens a file" in out and "It never read the dice" in out
+    assert "It crashes at line 2" in out and "It never read the dice" in out
     assert "356 more inputs were not run" in sheet()["lee"]["notes"]
     assert "with no explanation" not in page("index.html")
 
