@@ -202,7 +202,8 @@ class _Grader:
             (result,) = findings.solvers
             grade = classes.graded(Grade(student, len(self.common)), findings, right)
             row = self._row(grade, findings, handed_in, unused)
-            if not (cached or result.problem or findings.interrupted):
+            lacks_its_explanation = any(note.id == "not-explained" for note in result.notes)
+            if not (cached or result.problem or findings.interrupted or lacks_its_explanation):
                 kept.save(path, findings, right, toolchain)
         self.keep(student, classes.counted(result, grade))
         return row
