@@ -15,7 +15,7 @@ import psutil
 
 from yutnori.languages.language import Limits
 from yutnori.running import system
-from yutnori.running.standard_input import StandardInput
+from yutnori.running.standard_input import InputFile, InputPipe
 
 MB = 1 << 20
 OUTPUT_LIMIT = MB
@@ -39,7 +39,7 @@ class Output:
     status: int | None = None  # None while it lives, or if we ended it.
     seconds: float = 0.0  # CPU time.
     breach: Breach | None = None
-    unread: bool = False  # It ended without touching its input.
+    unread: bool | None = False  # It ended without touching its input. None if that is unknown.
     waited: float = 0.0  # The seconds in which it slept.
 
 
@@ -175,10 +175,12 @@ def run(
     merge: bool = False,
     clip: int = 0,
     sandbox: system.Sandbox | None = None,
+    piped: bool = False,
 ) -> Output:
     if stop():
         raise Cancelled
-    with closing(StandardInput(data, cwd)) as stdin:
+    stdin = InputPipe(data) if piped else InputFile(data, cwd)
+    with closing(stdin):
         process = Process(argv, cwd, env, merge=merge, sandbox=sandbox, stdin=stdin.descriptor)
         try:
             output = process.exchange(b"", limits, stop, clip=clip)

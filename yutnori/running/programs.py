@@ -11,6 +11,7 @@ from yutnori.running.building import Build
 from yutnori.running.process import KEPT, Output, Stop
 from yutnori.running.runs import NUMBER, Failure, Run, failure_of
 from yutnori.running.solvers import Function, Solver
+from yutnori.running.standard_input import PIPE_HOLDS
 from yutnori.running.workspace import Workspace, empty
 
 FIRST_BATCH = 16
@@ -27,6 +28,7 @@ class Program:
     def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
         self.solver, self.build, self.limits = solver, build, solver.limits
         self.waited = 0.0  # The seconds that its processes slept, until a run is charged with them.
+        self._may_ignore_its_input = True
         self.folder = workspace.new_folder()
         # A function's copy runs in a copy of its working directory.
         writable = workspace.root if isinstance(solver, Function) else self.folder
@@ -47,7 +49,24 @@ class Program:
 
     def spawn(self, data: bytes, stop: Stop, *, merge: bool = False) -> Output:
         empty(self.folder)
-        return self.execute(data, stop, self.folder, merge=merge)
+        output = self.execute(data, stop, self.folder, merge=merge)
+        if output.unread is None and self._may_ignore_its_input and not output.breach:
+            self._may_ignore_its_input = self._ignores_a_pipe_too(data, output, stop, merge)
+            return replace(output, unread=self._may_ignore_its_input)
+        return output
+
+    def _ignores_a_pipe_too(self, data: bytes, first: Output, stop: Stop, merge: bool) -> bool:
+        """Return whether the program does just the same with a pipe as input, and leaves it full.
+
+        One that maps its input, or seeks in it, does not.
+        """
+        if len(data) > PIPE_HOLDS:
+            return False
+        empty(self.folder)
+        usual = self.build.argv, self.folder, self.env, data, self.limits, stop
+        again = process.run(*usual, merge=merge, sandbox=self.sandbox, piped=True)
+        same_output = (again.stdout, again.stderr) == (first.stdout, first.stderr)
+        return bool(again.unread) and same_output and again.status == first.status
 
     def execute(
         self, data: bytes, stop: Stop, cwd: Path, *, merge: bool = False, clip: int = 0
@@ -63,7 +82,7 @@ class Program:
             last = number_at(text[-99:].decode("latin-1"), -1) if failure.passed_a_limit else number
             return self.failed(dice, output, replace(failure, printed=last))
         if number is not None:
-            return Run(dice, number, output.seconds, unread=output.unread)
+            return Run(dice, number, output.seconds, unread=bool(output.unread))
         return self.failed(dice, output, Failure("unreadable" if text else "silent"))
 
     def failed(self, dice: Dice, output: Output, failure: Failure) -> Run:
@@ -71,7 +90,7 @@ class Program:
         data = output.stdout if printed else output.stderr
         data = data if len(data) <= 2 * KEPT else data[:KEPT] + b" ... " + data[-KEPT:]
         failure = replace(failure, output=self.build.restore(data).rstrip())
-        return Run(dice, None, output.seconds, failure, output.unread)
+        return Run(dice, None, output.seconds, failure, bool(output.unread))
 
 
 class BatchProgram(Program):
@@ -96,7 +115,7 @@ class BatchProgram(Program):
                 self.size *= 4
             share = output.seconds / len(batch)
             for dice, answer in zip(batch, answers, strict=True):
-                yield Run(dice, int(answer), share, unread=output.unread)
+                yield Run(dice, int(answer), share, unread=bool(output.unread))
             return
         if len(batch) == 1:
             yield self.read(batch[0], output)

@@ -4,13 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import COMMAND, needs, on_sample, posix_only, saved, write
 from yutnori.running import workspace
+from yutnori.running.standard_input import InputFile
 
 pytestmark = pytest.mark.usefixtures("here")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses what only Linux has")
@@ -24,10 +24,12 @@ READERS = [
 ]
 
 
-@pytest.fixture(params=["in-memory", "on-disk"])
+@pytest.fixture(params=["in-memory", "on-disk", "no-access-times"])
 def either_input_file(request, monkeypatch):
     if request.param == "on-disk":
         monkeypatch.delattr(os, "memfd_create", raising=False)
+    if request.param == "no-access-times":
+        monkeypatch.setattr(InputFile, "_was_accessed", lambda _: False)
 
 
 @pytest.mark.usefixtures("either_input_file")
@@ -39,12 +41,9 @@ def test_standard_input_is_a_file_and_any_reading_of_it_counts(reader):
     assert wrong.verdict == "wrong" and not (wrong.cause and wrong.cause.id == "never-reads")
 
 
-def test_input_is_not_called_unread_where_access_leaves_no_trace(here, monkeypatch):
-    from yutnori.running.standard_input import StandardInput
-
-    monkeypatch.setattr(StandardInput, "_was_accessed", lambda _: False)
-    with closing(StandardInput(b"1", here)) as stdin:
-        assert not stdin.is_unread()
+@pytest.mark.usefixtures("either_input_file")
+def test_input_that_is_never_read_is_noticed():
+    assert on_sample("a.py", "print(191)").cause.id == "never-reads"
 
 
 TMPFILE = """#include <stdio.h>
