@@ -14,6 +14,7 @@ from oracle import suite
 from oracle.dice import spell
 from yutnori import crosscheck
 from yutnori.checking.options import Options
+from yutnori.explainer import explainer_for
 from yutnori.running.pool import all_cores
 
 
@@ -39,9 +40,9 @@ def clocked(argv: Sequence[str | Path]) -> tuple[float, float, float]:
 
 def main(java: Path, folder: Path) -> None:
     options = Options(cases=suite.load().core, only_cases=True)
-    _, warm = cpu_seconds(partial(crosscheck.check, [java], options))
+    _, warm = cpu_seconds(partial(crosscheck.check, [java], options, explainer_for(options)))
     with patch("yutnori.running.runner.can_share", return_value=False):
-        _, cold = cpu_seconds(partial(crosscheck.check, [java], options))
+        _, cold = cpu_seconds(partial(crosscheck.check, [java], options, explainer_for(options)))
     mixed = a_class(folder / "mixed", 20, [each.name for each in PROGRAMS.iterdir()])
     (first, cpu, _), (again, *_) = clocked(mixed), clocked(mixed)
     few, many = (clocked(a_class(folder / str(size), size, ["table.c"])) for size in (20, 200))

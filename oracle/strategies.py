@@ -1,19 +1,33 @@
-"""Dice from Hypothesis."""
+"""Dice from Hypothesis.
+
+An input is made from one string of bytes. Hypothesis copies single choices from earlier examples,
+so with a choice for each die it would often repeat an input, and take three times as long.
+"""
+
+from functools import partial
 
 from hypothesis import strategies as st
 
 from oracle.dice import FACES, LENGTH, Dice
 
+MOSTLY_HIGH = 1, 2, 3, 4, 4, 5, 5, 5, 5, 5, 5, 5
+MOSTLY_LOW = 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5
+LONGEST_RUN = 6
 
-def _ten(faces: tuple[int, ...]) -> st.SearchStrategy[Dice]:
-    return st.tuples(*[st.sampled_from(faces)] * LENGTH)
+
+def _face(faces: tuple[int, ...], byte: int) -> int:
+    """Return a face that grows with the byte, so that Hypothesis shrinks towards low dice."""
+    return faces[byte * len(faces) // 256]
 
 
-@st.composite
-def _runs(draw: st.DrawFn) -> Dice:
+def _one_by_one(faces: tuple[int, ...], data: bytes) -> Dice:
+    return tuple(_face(faces, byte) for byte in data)
+
+
+def _in_runs(data: bytes) -> Dice:
     dice: list[int] = []
-    while len(dice) < LENGTH:
-        dice += [draw(st.sampled_from(FACES))] * draw(st.integers(1, 6))
+    for byte in data:
+        dice += [_face(FACES, byte)] * (1 + byte % LONGEST_RUN)
     return tuple(dice[:LENGTH])
 
 
@@ -22,6 +36,10 @@ def dice() -> st.SearchStrategy[Dice]:
 
     Pieces finish and collide far more often under the last three.
     """
+    data = st.binary(min_size=LENGTH, max_size=LENGTH)
     return st.one_of(
-        _ten(FACES), _runs(), _ten((1, 2, 3, 4, 4, *[5] * 7)), _ten((*[1] * 7, 2, 2, 3, 4, 5))
+        data.map(partial(_one_by_one, FACES)),
+        data.map(_in_runs),
+        data.map(partial(_one_by_one, MOSTLY_HIGH)),
+        data.map(partial(_one_by_one, MOSTLY_LOW)),
     )

@@ -1,6 +1,6 @@
 """What a check found. Every format renders from these records, and JSON reads back into them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from oracle.board import Square
@@ -29,6 +29,7 @@ class Discrepancy:
     cause: Message | None = None
     output: str = ""
     alone: bool = True  # False where it fails only in a batch.
+    printed: str = ""  # What a function printed during this call.
 
 
 @dataclass(frozen=True)
@@ -226,6 +227,9 @@ class Result:
     @property
     def ok(self) -> bool:
         return self.verdict in ("agrees", "proved")
+
+    def noting(self, *notes: Message) -> "Result":
+        return replace(self, notes=(*self.notes, *notes))
 
     @property
     def error(self) -> str | None:

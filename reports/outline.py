@@ -161,7 +161,8 @@ def _commands(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
     if result.problem and result.problem.id in ("unfinished", "cut-short") and not result.sweep:
         yield Code(f"{again} --budget 0", say("finish"))
     if result.coverage and not result.coverage.whole:
-        yield Code(f"{again} --budget 0", say("run-the-rest"))
+        drawn = f"--examples {result.coverage.examples} --seed {findings.seed}"
+        yield Code(f"{again} --budget 0 {drawn}", say("run-the-rest"))
 
 
 def _shown(result: Result, say: Words, detailed: bool) -> Iterator[str]:
@@ -201,6 +202,9 @@ def _discrepancy(lead: Discrepancy, say: Words) -> Iterator[Block]:
         yield Paragraph([say.of(lead.cause)])
     if lead.output.strip():
         yield Code(lead.output)
+    if lead.printed.strip():
+        yield Paragraph([say("printed")])
+        yield Code(lead.printed)
 
 
 def _answer(answer: int | str | None, expected: int, say: Words) -> str:

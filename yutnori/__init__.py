@@ -121,6 +121,7 @@ def check(
     python: str | None = None,
     batch: bool = False,
     unconfined: bool = False,
+    explain: bool = True,
 ) -> Findings:
     """Check callables, built-in names or paths as `yutnori check` does, and return the findings.
 
@@ -128,8 +129,10 @@ def check(
     """
     from yutnori import crosscheck
     from yutnori.checking.options import Options
+    from yutnori.explainer import explainer_for
 
-    findings = crosscheck.check(solvers, Options.read(locals()))
+    options = Options.read(locals())
+    findings = crosscheck.check(solvers, options, explainer_for(options))
     if findings.interrupted:
         raise KeyboardInterrupt
     return findings

@@ -1,26 +1,29 @@
-"""The check, for the command line, the Python API and pytest alike: find, then explain."""
+"""The check, for the command line, the Python API and pytest alike.
+
+Each solver runs the inputs up to its first failure. That failure is shrunk or explained, and the
+solvers' results are compared.
+"""
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from oracle import suite
 from oracle.dice import Dice
-from reports import names
 from reports.findings import Result
-from reports.outline import SIMPLEST
 from reports.report import Findings
 from reports.words import Message, Problem, message, our_fault
-from yutnori.checking import naming, results
+from yutnori.checking import flakiness, naming, results, shrinking
 from yutnori.checking.budget import Budget, Phase
-from yutnori.checking.comparison import Checked, compare, failing
+from yutnori.checking.comparison import Checked, compare, shown_inputs
+from yutnori.checking.explainer import UNSCREENED, Explainer, Screen, Screening
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.checking.progress import SILENT, Progress
-from yutnori.explaining import crashes, input_output
 from yutnori.running.building import Unbuildable
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
@@ -28,9 +31,7 @@ from yutnori.running.protection import Protection, lack, protection
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Solver, wants_a_sandbox
 
-if TYPE_CHECKING:
-    from yutnori.explaining.evidence import Evidence
-    from yutnori.explaining.explain import Explained
+Examine = Callable[[Log, Inputs], Result]
 
 
 class Examined(NamedTuple):
@@ -42,115 +43,88 @@ class Examined(NamedTuple):
         return Checked(self.result, results.answers_of(self.log) if self.log else {})
 
 
-Examine = Callable[[Log, Inputs], Result]
+def find(log: Log, inputs: Inputs, screen: Screen) -> tuple[Result, Screening]:
+    """Run the solver up to its first failure. If it is too slow for all inputs, screen it."""
 
+    def run(some: Sequence[Dice], phase: Phase) -> None:
+        log.ask(some, phase, until=lambda: log.runs.failing)
 
-def find(
-    log: Log, inputs: Inputs, evidence: "Evidence | None" = None
-) -> tuple[Result, "Evidence | None"]:
-    """Run and trace the solver up to its first failure. Return the result and the evidence."""
-    runs = log.runs
     log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
-    log.ask(inputs.own, Phase.ESSENTIAL, until=lambda: runs.failing)
-    if runs.failing:
-        return results.result_of(log), evidence
-    from yutnori.explaining import reporting  # Numba is slow to import, and one input needs none.
-    from yutnori.explaining.evidence import first_evidence
-    from yutnori.explaining.screening import screened
+    run(inputs.own, Phase.ESSENTIAL)
+    if log.runs.failing or log.budget.spent(Phase.ESSENTIAL):
+        return results.result_of(log, [*inputs.own, *inputs.core]), UNSCREENED
 
-    evidence, harmless = screened(
-        log, evidence or first_evidence(log), suite.revealing(), Phase.ESSENTIAL
-    )
-    stand_in = evidence.clean.issuperset(suite.revealing()) and not evidence.traces[0].layered
-    log.ask(inputs.core, Phase.ANY if stand_in else Phase.ESSENTIAL, until=lambda: runs.failing)
-    drawn: Sequence[Dice] = ()
-    if not runs.failing:
-        with suppress(Cancelled):
-            drawn = inputs.drawn(log.budget.spent)
-        log.ask([*drawn, *inputs.wide], until=lambda: runs.failing)
-    if not (runs.failing or log.budget.spent()):
-        evidence, harmless = screened(log, evidence, suite.traced(), Phase.ANY)
-    essential = [*inputs.own, *(suite.revealing() if stand_in else inputs.core)]
-    log.ask(essential, Phase.ESSENTIAL, until=lambda: runs.failing)  # If any was forgotten.
+    screening = UNSCREENED
+    if log.has_time_for(inputs.count):
+        inputs.drawing.start(log.pool)
+    else:
+        screening = screen(log)
+    essential = [*inputs.own, *(suite.revealing() if screening.stands_in else inputs.core)]
+    run(essential, Phase.ESSENTIAL)
+    run(inputs.core, Phase.ANY)
+
+    drawn: list[Dice] = []
+    for batch in inputs.drawing.batches(log.pool, lambda: log.runs.failing or log.budget.spent()):
+        drawn += batch
+        run(batch, Phase.ANY)
+    run(inputs.wide, Phase.ANY)
+    run(essential, Phase.ESSENTIAL)  # The log forgets the runs of a shared JVM that it doubts.
+
     result = results.result_of(log, essential)
     if result.ok:
-        notes = [message("harmless-departure", mistake=names.mistake(each)) for each in harmless]
         result = replace(
             result,
-            coverage=results.coverage(log, inputs, sum(dice in runs for dice in drawn), stand_in),
-            trace=reporting.trace((), (), evidence),
-            notes=(*notes, *result.notes),
+            coverage=results.coverage(log, inputs, drawn, screening.stands_in),
+            trace=screening.trace,
+            notes=(*screening.notes, *result.notes),
         )
-    return result, evidence
+    return result, screening
 
 
-def run_only(log: Log, inputs: Inputs) -> Result:
-    """Run the user's inputs and nothing else, and say only what those runs show."""
-    solver, runs = log.solver, log.runs
-    log.ask(inputs.own, Phase.ESSENTIAL)
-    result = results.result_of(log, inputs.own)
-    if not runs.failing:
-        return result
-    cause = input_output.plain_cause(solver, runs) or crashes.from_traceback(solver, runs)
-    unseen = cause and input_output.never_sees_the_dice(runs)
-    return replace(result, cause=cause, play=() if unseen else result.play)
-
-
-def find_and_explain(log: Log, inputs: Inputs) -> Result:
+def judge(log: Log, inputs: Inputs, explainer: Explainer) -> Result:
+    """Return the result of the whole check of one solver."""
     if inputs.nothing_else:
-        return run_only(log, inputs)
-    result, evidence = find(log, inputs)
-    return explained(log, inputs, evidence) if log.runs.failing else result
+        with log.stage("running", inputs.count):
+            log.ask(inputs.own, Phase.ESSENTIAL)
+        result, screening = results.result_of(log, inputs.own), UNSCREENED
+    else:
+        with log.stage("running", inputs.count):
+            result, screening = find(log, inputs, explainer.screen)
+    return follow_up(log, inputs, explainer, screening) if log.runs.failing else result
 
 
-def explained(log: Log, inputs: Inputs, evidence: "Evidence | None" = None) -> Result:
-    if inputs.nothing_else:
-        return run_only(log, replace(inputs, own=()))
-    from yutnori.explaining.explain import explain
-
-    try:
-        return with_explanation(log, explain(log, inputs, evidence))
-    except (Problem, Cancelled, Unbuildable):
-        raise
-    except Exception as error:
+def follow_up(
+    log: Log, inputs: Inputs, explainer: Explainer, screening: Screening = UNSCREENED
+) -> Result:
+    """Return the result of a solver that has failed, with its failure explained or else shrunk."""
+    if explainer.explain:
+        try:
+            with log.stage("explaining"):
+                result = explainer.explain(log, inputs, screening)
+        except (Problem, Cancelled, Unbuildable):
+            raise
+        except Exception as error:
+            result = results.result_of(log).noting(message("not-explained", cause=our_fault(error)))
+    else:
+        if not inputs.nothing_else:
+            with log.stage("shrinking"):
+                _shrink(log)
         result = results.result_of(log)
-        note = message("not-explained", cause=our_fault(error))
-        return replace(result, notes=(note, *result.notes))
+    return result.noting(*flakiness.calls_that_change_an_answer(log))
 
 
-def with_explanation(log: Log, found: "Explained") -> Result:
-    from yutnori.explaining import reporting
-
-    result = results.result_of(log)
-    return replace(
-        result,
-        cause=found.cause,
-        notes=(*found.notes, *result.notes),
-        diagnosis=None if log.runs.unanswered else reporting.diagnosis(found.explanation),
-        explanation=found.explanation,
-        leads=found.leads,
-        trace=reporting.trace(found.faults, found.leads, found.evidence),
-        play=result.play if found.saw_the_dice else (),
-    )
-
-
-def _still_holds(result: Result, more: Checked) -> bool:
-    """Return whether a solver's result is still true after some more runs."""
-    if result.explanation and result.explanation.exact and result.play:
-        from yutnori.explaining.evidence import Evidence
-
-        given = {dice: each for dice, each in more.answers.items() if isinstance(each, int)}
-        return not Evidence(given).misses(tuple(part.made for part in result.explanation.parts))
-    return not (result.ok and more.result.discrepancies)
+def _shrink(log: Log) -> None:
+    """Look for a simpler failure, and make sure that the solver repeats both."""
+    first = log.runs.failing[0]
+    flakiness.run_again(log, [first])
+    log.budget.restart()
+    simplest = shrinking.simplest_like(first, log, Phase.SHRINKING)
+    if simplest is not first:
+        flakiness.run_again(log, [simplest])
 
 
 def examine(
-    runner: Runner,
-    inputs: Inputs,
-    pool: Pool,
-    budget: Budget,
-    progress: Progress,
-    how: Examine = find_and_explain,
+    runner: Runner, inputs: Inputs, pool: Pool, budget: Budget, progress: Progress, how: Examine
 ) -> Examined:
     """Build one solver and examine it. An error here does not affect other solvers' results."""
     log = Log(runner, inputs.expected, pool, budget, progress)
@@ -163,64 +137,80 @@ def examine(
         if log.runs.failing:  # A function that loaded once, and not again.
             return Examined(results.result_of(log), log)
         return Examined(results.unbuilt(runner.solver, fault))
-    except Problem as problem:
-        return Examined(replace(results.result_of(log), problem=problem.message))
     except Cancelled:
-        return Examined(results.result_of(log, [*inputs.own, *inputs.core]), log)
+        return Examined(results.result_of(log), log)
     except Exception as error:
-        return Examined(replace(results.result_of(log), problem=our_fault(error)))
+        return Examined(replace(results.result_of(log), problem=_why_stopped(error)))
     finally:
         runner.rest()
+
+
+def _why_stopped(error: Exception) -> Message:
+    return error.message if isinstance(error, Problem) else our_fault(error)
+
+
+def _still_holds(result: Result, more: Checked, explainer: Explainer) -> bool:
+    """Return whether a solver's result is still true after some more runs."""
+    if result.explanation and result.explanation.exact and result.play:
+        answers = {dice: got for dice, got in more.answers.items() if isinstance(got, int)}
+        return explainer.predicts(result.explanation, answers)
+    return not (result.ok and more.result.discrepancies)
 
 
 def cross_check(
     solvers: Sequence[Solver | Result],
     inputs: Inputs,
     options: Options,
+    explainer: Explainer,
     progress: Progress = SILENT,
-    how: Examine = find_and_explain,
+    *,
+    how: Examine | None = None,
     done: Sequence[Checked] = (),
 ) -> tuple[Findings, list[Checked]]:
     """Check each solver, unless its result is already in `done`, and merge the results.
 
-    Every solver then runs the simplest failing inputs, so that their answers can be compared. The
-    findings are returned even after Ctrl-C.
+    Every solver then runs the failing inputs that the report shows, so that their answers can be
+    compared. The findings are returned even after Ctrl-C. `how` replaces the whole check.
     """
+    whole_check = how or partial(judge, explainer=explainer)
     runners: dict[int, Runner] = {}
 
-    def one(place: int, inputs: Inputs, progress: Progress = progress) -> Checked:
-        if isinstance(solver := solvers[place], Result):
+    def check_one(place: int, inputs: Inputs, how: Examine, progress: Progress) -> Checked:
+        solver = solvers[place]
+        if isinstance(solver, Result):
             return Checked(solver, {})
         try:
             if place not in runners:
                 runners[place] = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
-        except Problem as problem:
-            return Checked(Result(solver.name, None, problem=problem.message), {})
         except Exception as error:
-            return Checked(Result(solver.name, None, problem=our_fault(error)), {})
+            return Checked(Result(solver.name, None, problem=_why_stopped(error)), {})
         budget = Budget(options.budget, pool)
-        method = find_and_explain if inputs.nothing_else else how
-        return examine(runners[place], inputs, pool, budget, progress, method).checked
+        return examine(runners[place], inputs, pool, budget, progress, how).checked
 
-    def completed(place: int) -> Checked:
+    def complete(place: int) -> Checked:
         result, answers = checked[place]
-        lacking = [dice for dice in simplest if dice not in answers]
+        lacking = [dice for dice in shown if dice not in answers]
         if not (lacking and answers and result.verdict):
             return checked[place]
-        more = one(place, Inputs(inputs.seed, lacking, nothing_else=True), SILENT)
-        if _still_holds(result, more):
+        only_run = partial(judge, explainer=replace(explainer, explain=None))
+        more = check_one(place, Inputs(inputs.seed, lacking, nothing_else=True), only_run, SILENT)
+        if _still_holds(result, more, explainer):
             return Checked(result, answers | more.answers)
-        return one(place, inputs.beginning_with(lacking))
+        return check_one(place, inputs.beginning_with(lacking), whole_check, progress)
 
     with ExitStack() as stack:
-        pool, places = stack.enter_context(closing(Pool(options.jobs))), range(len(solvers))
-        checked = list(done) or pool.each(lambda place: one(place, inputs), places)
-        simplest: list[Dice] = []
-        # A solver that fails only now may bring simpler inputs still.
+        pool = stack.enter_context(closing(Pool(options.jobs)))
+        places = range(len(solvers))
+        checked = list(done) or pool.each(
+            lambda place: check_one(place, inputs, whole_check, progress), places
+        )
+        shown: list[Dice] = []
         while len(solvers) > 1 and not (inputs.nothing_else or pool.interrupted.is_set()):
-            if simplest == (simplest := list(failing(checked))[:SIMPLEST]):
+            # A solver that fails only now may bring simpler inputs still.
+            if shown == shown_inputs(checked):
                 break
-            checked = pool.each(completed, places)
+            shown = shown_inputs(checked)
+            checked = pool.each(complete, places)
     findings = compare(inputs, checked, pool.interrupted.is_set())
     command = naming.command(solvers, replace(options, seed=inputs.seed))
     return replace(findings, command=command), checked
@@ -229,8 +219,9 @@ def cross_check(
 def check(
     named: Sequence[Named | CommandLine],
     options: Options,
+    explainer: Explainer,
     progress: Progress = SILENT,
-    how: Examine = find_and_explain,
+    how: Examine | None = None,
 ) -> Findings:
     """Check the solvers that a user named, and return the findings with any warnings."""
     warnings: list[Message] = [
@@ -240,8 +231,8 @@ def check(
     ]
     inputs = chosen(options, warnings)
     solvers = naming.solvers(named, options)
-    programs = [each for each in solvers if not isinstance(each, Result) and wants_a_sandbox(each)]
-    if programs and protection() < Protection.FULL:
+    runnable = [solver for solver in solvers if not isinstance(solver, Result)]
+    if any(map(wants_a_sandbox, runnable)) and protection() < Protection.FULL:
         warnings.append(message("ran-unconfined", lack=lack()))
-    findings, _ = cross_check(solvers, inputs, options, progress, how)
+    findings, _ = cross_check(solvers, inputs, options, explainer, progress, how=how)
     return replace(findings, warnings=tuple(warnings))

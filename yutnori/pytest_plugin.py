@@ -34,12 +34,13 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 class _Check:
-    """A test for each solver. Under xdist, the controller draws the dice and merges the results."""
+    """A test for each solver. Under xdist, the controller picks the seed and merges the results."""
 
     def __init__(self, config: pytest.Config, named: list[str], paths: list[Path]) -> None:
         from reports import files
         from yutnori.checking import naming
         from yutnori.checking.inputs import chosen
+        from yutnori.explainer import explainer_for
         from yutnori.testing import options_of_hypothesis
 
         given = getattr(config, "workerinput", {})
@@ -50,7 +51,7 @@ class _Check:
         jobs = min(workers, 1 + 2 * workers // len(self.solvers))
         self.options = replace(options, jobs=jobs, seed=given.get("yutnori_seed", options.seed))
         self.inputs = chosen(self.options, [])
-        self.inputs.already_drawn.extend(map(tuple, given.get("yutnori_dice", ())))
+        self.explainer = explainer_for(self.options)
         self.paths = [] if given else [each.absolute() for each in paths]
         files.ensure_writable(self.paths, [p for s in self.solvers for p in naming.paths_of(s)])
         self.done: dict[int, str] = {}  # By the solver's place, its result and answers as JSON.
@@ -58,8 +59,7 @@ class _Check:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        dice = self.inputs.drawn(lambda: False)
-        node.workerinput |= {"yutnori_seed": self.inputs.seed, "yutnori_dice": dice}
+        node.workerinput["yutnori_seed"] = self.inputs.seed
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -104,7 +104,7 @@ class _Check:
         done = [Checked(result, dict(answers)) for result, answers in sent]
         solvers, options = [self.solvers[each] for each in places], replace(self.options, jobs=None)
         try:
-            findings, _ = cross_check(solvers, self.inputs, options, done=done)
+            findings, _ = cross_check(solvers, self.inputs, options, self.explainer, done=done)
             for path in self.paths:
                 findings.save(path)
                 self.written.append(path)
@@ -127,7 +127,9 @@ class _Test(pytest.Item):
         from yutnori.crosscheck import cross_check
 
         check = self.check
-        findings, (own,) = cross_check([check.solvers[self.place]], check.inputs, check.options)
+        findings, (own,) = cross_check(
+            [check.solvers[self.place]], check.inputs, check.options, check.explainer
+        )
         if findings.interrupted:
             raise KeyboardInterrupt
         self.checked = json.dumps(msgspec.to_builtins([own.result, list(own.answers.items())]))

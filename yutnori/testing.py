@@ -10,6 +10,7 @@ from yutnori import crosscheck
 from yutnori.checking import naming
 from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Named, Options
+from yutnori.explainer import explainer_for
 
 __all__ = ["assert_agrees"]
 
@@ -45,7 +46,8 @@ def assert_agrees(solver: Named) -> None:
     first = [tuple(each) for each in stored if len(each) == LENGTH and set(each) <= set(FACES)]
 
     inputs = chosen(options, []).beginning_with(first)
-    findings, _ = crosscheck.cross_check(naming.solvers([solver], options), inputs, options)
+    solvers = naming.solvers([solver], options)
+    findings, _ = crosscheck.cross_check(solvers, inputs, options, explainer_for(options))
     (result,) = findings.solvers
     if findings.interrupted:
         raise KeyboardInterrupt

@@ -69,7 +69,7 @@ def test_assert_agrees_follows_the_profile_and_the_seed(profile, monkeypatch):
     monkeypatch.setattr(hypothesis.core, "global_force_seed", 77)
     assert_agrees(solve)
     (inputs,) = profile[1]
-    assert (inputs.seed, inputs.examples) == (77, 12)
+    assert (inputs.seed, inputs.drawing.count) == (77, 12)
     assert len({*inputs.own, *inputs.core, *inputs.wide}) == WHOLE
 
 

@@ -16,6 +16,7 @@ MUTANT_SECONDS = 12.0  # At most, for one program's mutants.
 class Phase(Enum):
     """The share of the budget at which a phase ends."""
 
+    SHRINKING = 0.1  # Without an explanation. The report should come while the user still waits.
     GATHERING = 0.6  # Evidence is collected.
     TESTING = 0.75  # The explanation is tested. The rest is for the mutants that find its lines.
     ANY = 1.0
@@ -34,8 +35,11 @@ class Budget:
         self._pool = pool
         self._cores, self.interrupted = min(pool.jobs, all_cores()), pool.interrupted.is_set
 
+    def cost_of(self, run: Run) -> float:
+        return (run.seconds + run.waited + STARTING) / self._cores
+
     def charge(self, run: Run) -> None:
-        self._used += (run.seconds + run.waited + STARTING) / self._cores
+        self._used += self.cost_of(run)
 
     def restart(self) -> None:
         """Reset the time used, so that earlier runs that no budget limits are not counted."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from oracle.dice import Dice, simplicity
 from reports.findings import Pair, Result, Row
+from reports.outline import SIMPLEST
 from reports.report import Findings
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.results import Answers
@@ -24,6 +25,11 @@ def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
     """Return the inputs that some solver failed, simplest first, with their right answers."""
     found = {each.dice: each.expected for result, _ in checked for each in result.discrepancies}
     return {dice: found[dice] for dice in sorted(found, key=simplicity)}
+
+
+def shown_inputs(checked: Sequence[Checked]) -> list[Dice]:
+    """Return the failing inputs on which a report sets the solvers' answers side by side."""
+    return list(failing(checked))[:SIMPLEST]
 
 
 def compare(inputs: Inputs, checked: Sequence[Checked], interrupted: bool = False) -> Findings:

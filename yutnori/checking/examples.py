@@ -10,33 +10,30 @@ from oracle.dice import Dice
 from oracle.strategies import dice
 
 
-def draw(count: int, seed: int) -> list[Dice]:
-    """Return `count` different inputs, which depend only on the seed."""
-    drawn: dict[Dice, None] = {}
+def draw(count: int, seed: int, batch: int) -> list[Dice]:
+    """Return `count` inputs, which depend only on the seed and the number of the batch."""
+    drawn: list[Dice] = []
 
     # Everything that the CI variable would change is set here.
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),
-        max_examples=count + count // 4 + 10,
+        max_examples=count,
         phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
         derandomize=False,
         suppress_health_check=list(hypothesis.HealthCheck),
     )
+    @hypothesis.seed(int.from_bytes(hashlib.sha256(f"{seed} {batch}".encode()).digest()))
     @hypothesis.given(dice())
     def collect(example: Dice) -> None:
-        drawn[example] = None
+        drawn.append(example)
 
-    attempt = 0
-    while len(drawn) < count:
-        digest = hashlib.sha256(f"{seed} {attempt}".encode()).digest()
-        hypothesis.seed(int.from_bytes(digest))(collect)()
-        attempt += 1
-    return list(drawn)[:count]
+    collect()
+    return drawn
 
 
-def main(count: int, seed: int) -> None:
+def main(count: int, seed: int, batch: int) -> None:
     configuration.set_hypothesis_home_dir(Path.cwd())
-    inputs = draw(count, seed)
-    Path("drawn").write_text("\n".join("".join(map(str, each)) for each in inputs))
+    lines = ("".join(map(str, example)) for example in draw(count, seed, batch))
+    Path("drawn").write_text("\n".join(lines))

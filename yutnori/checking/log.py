@@ -1,13 +1,13 @@
 """One solver's runs, and the way to get more of them within its budget."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from statistics import median
 
 from oracle.dice import Dice, spell
 from reports.words import message
 from yutnori.checking.budget import Budget, Phase
-from yutnori.checking.progress import SILENT, Progress
+from yutnori.checking.progress import SILENT, Advance, Progress
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import MOST_FAILURES, Runner
@@ -65,6 +65,22 @@ class Log:
     ) -> None:
         self.runner, self.solver, self.runs = runner, runner.solver, Runs(expected)
         self.pool, self.budget, self.progress = pool, budget, progress
+        self._advance: Advance = lambda _: None
+
+    @contextmanager
+    def stage(self, name: str, inputs: int | None = None) -> Iterator[None]:
+        """Show which stage the solver is in, and how many of its `inputs` have run."""
+        label, outer = message(f"stage-{name}", name=self.solver.name), self._advance
+        with self.progress.bar(label, inputs, len(self.runs)) as self._advance:
+            try:
+                yield
+            finally:
+                self._advance = outer
+
+    def has_time_for(self, count: int) -> bool:
+        """Return whether so many inputs in all fit the budget, to judge by the runs so far."""
+        usual = median(map(self.budget.cost_of, self.runs.values()))
+        return (count - len(self.runs)) * usual <= self.budget.left()
 
     def ask(
         self,
@@ -80,14 +96,9 @@ class Log:
         enough = until or (lambda: self.runs.stopped)
         if not new or enough() or self.budget.spent(phase):
             return
-        with (
-            closing(self.runner.run(new, self.pool, lambda: self.budget.spent(phase))) as runs,
-            self.progress.bar(
-                self.solver.name, len(new), left=partial(self.budget.left, phase)
-            ) as advance,
-        ):
+        with closing(self.runner.run(new, self.pool, lambda: self.budget.spent(phase))) as runs:
             for run in runs:
-                advance(run.dice not in self.runs)
+                self._advance(run.dice not in self.runs)
                 self.budget.charge(run)
                 self.record(run)
                 if enough():
@@ -102,6 +113,14 @@ class Log:
             # A program that runs close to a limit exceeds it only sometimes.
             if again.answer != self.runs[dice].answer and not again.passed_a_limit:
                 self.runs.other_answers[dice] = again.answer
+
+    def in_one_process(self, inputs: Sequence[Dice]) -> list[Run]:
+        """Return the runs of one fresh worker. They are charged to the budget, but not recorded."""
+        made = self.runner.run_serially(inputs, self.budget.interrupted, fresh=True)
+        runs = self.pool.call(lambda: list(made))
+        for run in runs:
+            self.budget.charge(run)
+        return runs
 
     def record(self, run: Run) -> None:
         runs, expected = self.runs, self.runs.expected(run.dice)

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
@@ -69,6 +69,11 @@ def _switch() -> Any:
     return _option(False, lambda _, value: bool(value), action="store_true")
 
 
+def flag_of(option: Field[Any]) -> str:
+    """Return an option's name on the command line, where a switch that is on gets turned off."""
+    return ("--no-" if option.default is True else "--") + option.name.replace("_", "-")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The options of a check. Passing None to `read` selects an option's default."""
@@ -85,6 +90,7 @@ class Options:
     python: str | None = _option(None, lambda _, value: os.fspath(value), metavar="CMD")
     batch: bool = _switch()
     unconfined: bool = _switch()
+    explain: bool = _option(True, lambda _, value: bool(value), action="store_false")
 
     def flags(self) -> list[str]:
         """Return the options as command-line arguments.
@@ -93,9 +99,9 @@ class Options:
         """
         words = []
         for each in fields(self):
-            flag, value = "--" + each.name.replace("_", "-"), getattr(self, each.name)
-            if value is True:
-                words.append(flag)
+            flag, value = flag_of(each), getattr(self, each.name)
+            if isinstance(value, bool):
+                words += [flag] if value != each.default else []
             elif value != each.default or each.name == "budget":
                 for one in value if each.name == "cases" else [value]:
                     number = f"{one:g}" if isinstance(one, float) else str(one)

@@ -3,15 +3,13 @@
 The base class is silent; the command line has one that prints.
 """
 
-import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
-from reports.words import Message, message
+from reports.words import Message
 
 Advance = Callable[[int], object]  # Counts steps.
 Label = str | Message
-Left = Callable[[], float]
 
 
 class Progress:
@@ -19,27 +17,14 @@ class Progress:
         pass
 
     def bar(
-        self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
+        self, label: Label, total: int | None = None, done: int = 0, *, is_even: bool = False
     ) -> AbstractContextManager[Advance]:
-        """Open a progress bar. `left` returns the seconds until the budget ends the work."""
+        """Show that some work is going on.
+
+        The time left is estimated only if the work `is_even`: its steps cost about the same, and
+        all are expected to run. A check ends at a failure or with its budget, so it has none.
+        """
         return nullcontext(lambda _: None)
 
 
-class Stage(Progress):
-    """Shows only bars, and names the stage in them."""
-
-    def __init__(self, shown: Progress, id: str) -> None:
-        self._shown, self._id = shown, id
-
-    def bar(
-        self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
-    ) -> AbstractContextManager[Advance]:
-        return self._shown.bar(message(self._id, name=label), total, done, left)
-
-
 SILENT = Progress()
-
-
-def clock(seconds: float) -> str:
-    minutes, seconds = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -125,7 +125,8 @@ def _discrepancies(log: Log) -> Iterator[Discrepancy]:
     ] or log.runs.failing
     for run in sorted(shown, key=lambda run: simplicity(run.dice)):
         again = log.runs.other_answers.get(run.dice)
-        found = Discrepancy(run.dice, log.runs.expected(run.dice), run.answer, other_answer=again)
+        expected = log.runs.expected(run.dice)
+        found = Discrepancy(run.dice, expected, run.answer, other_answer=again, printed=run.printed)
         if failure := run.failure:
             cause, output = cause_of(failure, log.solver.limits), _shortened(failure)
             fault, alone = FAILURE_KINDS[failure.how], not failure.batch
@@ -161,7 +162,7 @@ def result_of(log: Log, essential: Collection[Dice] = ()) -> Result:
         time_limit=solver.limits.seconds,
         patchable=isinstance(solver, Source) and bool(solver.language.syntax),
     )
-    return with_play(result)
+    return with_play(result.noting(message("flaky")) if verdict == "flaky" else result)
 
 
 def with_play(result: Result) -> Result:
@@ -170,15 +171,15 @@ def with_play(result: Result) -> Result:
     return replace(result, play=best_play(wrong.dice) if wrong else ())
 
 
-def coverage(log: Log, inputs: Inputs, examples_run: int, traced: bool) -> Coverage | None:
+def coverage(log: Log, inputs: Inputs, drawn: Sequence[Dice], traced: bool) -> Coverage | None:
     data = suite.load()
     ran_the_core = log.runs.keys() >= set(data.core)
     if not (ran_the_core or traced):
         return None
     return Coverage(
         mistakes=data.harmful,
-        examples=inputs.examples,
-        examples_run=examples_run,
+        examples=inputs.drawing.count,
+        examples_run=sum(dice in log.runs for dice in drawn),
         wide=len(data.wide),
         wide_run=sum(dice in log.runs for dice in data.wide),
         by_traces=not ran_the_core,

@@ -13,8 +13,7 @@ from itertools import pairwise
 from typing import Any
 
 from reports.words import LANGUAGES, Problem, Words
-from yutnori.checking.options import Options
-from yutnori.grading.layouts import LAYOUTS
+from yutnori.checking.options import Options, flag_of
 from yutnori.running import system
 from yutnori.version import __version__
 
@@ -99,13 +98,14 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     option(fix, "--save", "PATH")
     option(grade, "submissions", "PATH")
     option(grade, "--into", "DIR")
-    option(grade, "--layout", "NAME", choices=LAYOUTS)
+    option(grade, "--layout", "NAME")
     for parser in check, prove:
         option(parser, "solvers", "SOLVER", nargs="*")
         option(parser, "--command", "CMD", action="append", default=[])
     for parser in check, fix, grade, prove:
-        for each in fields(Options):
-            option(parser, "--" + each.name.replace("_", "-"), **each.metadata["flag"])
+        for field in fields(Options):
+            if field.name != "explain" or parser in (check, prove):
+                option(parser, flag_of(field), dest=field.name, **field.metadata["flag"])
     option(report, "run", "RUN.json")
     for parser in check, fix, grade, prove, report:
         option(parser, "--output", "FILE", action="append", default=[])

@@ -17,6 +17,7 @@ from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import EXAMPLES, CommandLine, Options
 from yutnori.cli import console
 from yutnori.cli.progress import Shown
+from yutnori.explainer import explainer_for
 from yutnori.languages import sources
 from yutnori.running import system
 from yutnori.running.solvers import Command, Function, Solver
@@ -91,4 +92,5 @@ def deliver(findings: Facts, outputs: Sequence[Path], given: Namespace, say: Wor
 def run(given: Namespace, say: Words) -> int:
     named, options = solvers_of(given), options_of(given, CHECK_SECONDS)
     outputs = outputs_of(given, inputs_on_disk(named, options))
-    return deliver(crosscheck.check(named, options, Shown(say)), outputs, given, say)
+    findings = crosscheck.check(named, options, explainer_for(options), Shown(say))
+    return deliver(findings, outputs, given, say)

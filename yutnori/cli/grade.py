@@ -7,7 +7,7 @@ from pathlib import Path
 from reports import classes, files
 from reports.blocks import Paragraph
 from reports.findings import Facts, Result
-from reports.words import Words
+from reports.words import Problem, Words
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.inputs import now
 from yutnori.checking.options import Options
@@ -15,10 +15,14 @@ from yutnori.cli import check, console
 from yutnori.cli.progress import Shown
 from yutnori.grading import places
 from yutnori.grading.grade import grade
+from yutnori.grading.layouts import LAYOUTS
 from yutnori.version import __version__
 
 
 def run(given: Namespace, say: Words) -> int:
+    if given.layout not in (None, *LAYOUTS):
+        known = ", ".join(LAYOUTS)
+        raise Problem("usage-choice", what="--layout", value=repr(given.layout), all=known)
     # Hypothesis draws the same dice each time.
     defaults = {"seed": 0, "budget": CHECK_SECONDS}
     options = Options.read(defaults | {k: v for k, v in vars(given).items() if v is not None})

@@ -1,20 +1,54 @@
 """What the harness says while it works, on standard error."""
 
-import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event, Thread
 
-from reports.words import Message, Words, message, visible
-from yutnori.checking.progress import Label, Left, Progress, clock
+from reports.words import Message, Words, message
+from yutnori.checking.progress import Advance, Label, Progress
 
-LOG_FIRST, LOG_EVERY = 10, 60  # Seconds.
+REDRAW_EVERY, LOG_FIRST, LOG_EVERY = 0.2, 10, 60  # Seconds.
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+def status(
+    label: Label, done: int, total: int | None, so_far: float, left: float | None
+) -> Message:
+    if total is None:
+        return message("progress-stage", name=label, time=clock(so_far))
+    said = message("progress-count", name=label, done=done, total=total, time=clock(so_far))
+    return said if left is None else message("progress-left", status=said, left=clock(left))
+
+
+@contextmanager
+def _repeating(action: Callable[[], object]) -> Iterator[None]:
+    """Call the action again and again, so that the time moves on while no run ends."""
+    over = Event()
+
+    def repeat() -> None:
+        while not over.wait(REDRAW_EVERY):
+            action()
+
+    thread = Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
 
 
 class Shown(Progress):
     def __init__(self, say: Words) -> None:
         self.say, self.on_terminal = say, sys.stderr.isatty()
+        self._started = time.monotonic()
+        self._next_line = self._started + LOG_FIRST
 
     def tell(self, said: Message) -> None:
         if self.on_terminal:
@@ -26,37 +60,39 @@ class Shown(Progress):
 
     @contextmanager
     def bar(
-        self, label: Label, total: int, done: int = 0, left: Left = lambda: math.inf
-    ) -> Iterator[Callable[[int], object]]:
+        self, label: Label, total: int | None = None, done: int = 0, *, is_even: bool = False
+    ) -> Iterator[Advance]:
         """Show a bar on a terminal. Elsewhere, print a line after 10 s and then each minute."""
-        if self.on_terminal:
-            from tqdm import tqdm
-
-            name = self.say.of(label) if isinstance(label, Message) else visible(label)
-            # tqdm's estimate of the time left ignores the budget.
-            form = None if left() == math.inf else "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}]"
-            with tqdm(
-                desc=name,
-                total=total,
-                initial=done,
-                leave=False,
-                smoothing=0,
-                unit="",
-                bar_format=form,
-            ) as bar:
-                yield bar.update
-            return
-        started, steps = time.monotonic(), 0
-        told = started + LOG_FIRST - LOG_EVERY
+        opened, steps = time.monotonic(), 0
 
         def advance(count: int) -> None:
-            nonlocal steps, told
+            nonlocal steps
             steps += count
-            if (now := time.monotonic()) - told > LOG_EVERY and steps:
-                told, needed = now, (now - started) / steps * (total - done - steps)
-                more = clock(max(min(needed, left()), 0))
-                self.tell(
-                    message("progress", name=label, done=done + steps, total=total, left=more)
-                )
 
-        yield advance
+        def current() -> Message:
+            now, left = time.monotonic(), None
+            if is_even and total and steps:
+                left = (now - opened) / steps * (total - done - steps)
+            return status(label, done + steps, total, now - self._started, left)
+
+        if not self.on_terminal:
+            with _repeating(lambda: self._log_when_due(current)):
+                yield advance
+            return
+
+        from tqdm import tqdm
+
+        form = "{desc} |{bar}|" if total else "{desc}"
+        with tqdm(desc=self.say.of(current()), total=total, leave=False, bar_format=form) as bar:
+
+            def redraw() -> None:
+                bar.n = min(done + steps, total or 0)
+                bar.set_description_str(self.say.of(current()))
+
+            with _repeating(redraw):
+                yield advance
+
+    def _log_when_due(self, current: Callable[[], Message]) -> None:
+        if time.monotonic() >= self._next_line:
+            self._next_line = time.monotonic() + LOG_EVERY
+            self.tell(current())

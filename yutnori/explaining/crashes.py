@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from oracle.dice import Dice
+from oracle.dice import Dice, simplicity
 from reports.words import Message, Problem, message
 from yutnori.checking.log import RunCopy, Runs
 from yutnori.running.building import Unbuildable
@@ -28,12 +28,15 @@ def _at(id: str, solver: Source, line: int, **more: str) -> Message:
 
 
 def from_traceback(solver: Solver, runs: Runs) -> Message | None:
-    for run in runs.unanswered:
-        crashed = run.failure and run.failure.how in ("status", "signal", "memory")
-        if crashed and run.failure and isinstance(solver, Source):
-            found = _lines_in(run.failure.output, solver)
-            if found:
-                return _at("crashes-at", solver, found[-solver.language.trace_ends_innermost])
+    """Return the innermost line of the solver's file in the simplest crash that names one."""
+    if not isinstance(solver, Source):
+        return None
+    for run in sorted(runs.unanswered, key=lambda run: simplicity(run.dice)):
+        if not (run.failure and run.failure.how in ("status", "signal", "memory")):
+            continue
+        if lines := _lines_in(run.failure.output, solver):
+            innermost = lines[-1] if solver.language.trace_ends_innermost else lines[0]
+            return _at("crashes-at", solver, innermost)
     return None
 
 

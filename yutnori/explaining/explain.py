@@ -6,22 +6,23 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from oracle import suite
-from oracle.dice import SAMPLES, Dice, simplicity, spell
+from oracle.dice import SAMPLES, simplicity, spell
 from oracle.mistakes import Fit
 from reports import names
 from reports.findings import Explanation, Lead
 from reports.words import Message, message
+from yutnori.checking import flakiness, shrinking
 from yutnori.checking.budget import Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.results import cause_of
-from yutnori.explaining import crashes, input_output, reporting
+from yutnori.checking.verdicts import verdict_on
+from yutnori.explaining import crashes, input_output, reporting, symptoms
 from yutnori.explaining.accounts import account_for, first_traces
 from yutnori.explaining.evidence import Evidence, first_evidence, gather
 from yutnori.explaining.faults import Fault, counterexamples, faults_of
 from yutnori.explaining.leads import leads_of, mutated
 from yutnori.explaining.screening import screened
-from yutnori.explaining.shrinking import shrink
 from yutnori.mutating.locating import Experiment
 from yutnori.running.building import Unbuildable
 from yutnori.running.process import Cancelled
@@ -58,12 +59,12 @@ def explain(log: Log, inputs: Inputs, evidence: Evidence | None = None) -> Expla
         if _too_slow(runs):
             found = _with_the_limit_lifted(log, inputs)
             return replace(found, notes=(*_failed_sample(runs), *found.notes))
-    if input_output.never_sees_the_dice(runs) and (plain := input_output.plain_cause(solver, runs)):
+    if symptoms.never_sees_the_dice(runs) and (plain := symptoms.plain_cause(solver, runs)):
         return Explained(plain, saw_the_dice=False)
     found = _of_its_answers(log, inputs, evidence)
     if runs.other_answers:
         return found
-    first = found.cause or input_output.plain_cause(solver, runs)
+    first = found.cause or symptoms.plain_cause(solver, runs)
     return replace(found, cause=first, notes=(*_failed_sample(runs), *found.notes))
 
 
@@ -87,7 +88,7 @@ def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Explained:
     """Check the rules in a copy that has a longer time limit, or its own input and output."""
     runs, evidence = log.runs, first_evidence(log)
     if not runs.failing:
-        evidence, _ = screened(log, evidence, (), Phase.ESSENTIAL)
+        evidence, _ = screened(log, evidence, ())
     log.ask([*SAMPLES, *inputs.core, *inputs.wide], until=lambda: runs.failing)
     found = _of_its_answers(log, inputs, evidence) if runs.failing else Explained()
     said = []
@@ -104,14 +105,17 @@ def _of_a_copy(log: Log, way: str, inputs: Inputs) -> Explained:
 def _of_its_answers(log: Log, inputs: Inputs, evidence: Evidence | None) -> Explained:
     runs, found = log.runs, Explained()
     log.ask(inputs.own if runs.wrong else [*inputs.own, *inputs.core], Phase.GATHERING)
-    _run_again(log, slice(1))
+    repeatable = list(filter(flakiness.can_be_repeated, runs.failing))
+    flakiness.run_again(log, repeatable[:1])
     log.ask(suite.load().core[:CONSTANT] if len(set(runs.answers.values())) == 1 else ())
     if len(set(runs.answers.values())) == 1 and len(runs.wrong) > len(SAMPLES):
         found = Explained(message("always-the-same", answer=str(runs.wrong[0].answer)))
     elif runs.wrong and not runs.other_answers:
         found = _of_its_rules(log, evidence or first_evidence(log))
     if not log.budget.spent():
-        _run_again(log, slice(1, RERUNS))
+        flakiness.run_again(log, list(filter(flakiness.can_be_repeated, runs.failing))[1:RERUNS])
+    if verdict_on(runs.failing[0]) == "crash":
+        shrinking.simplest_like(runs.failing[0], log, Phase.ANY)
 
     exact = bool(found.explanation and found.explanation.exact)
     unanswered = [run for run in runs.failing if run.failure and run.failure.how != "unreadable"]
@@ -120,7 +124,7 @@ def _of_its_answers(log: Log, inputs: Inputs, evidence: Evidence | None) -> Expl
         suspects = [run.dice for run in (*unanswered, *runs.wrong)]
         line = crashes.from_sanitizer(log.solver, suspects, log.run_copy)
     if runs.other_answers:
-        return Explained(line, (message("flaky"),))
+        return Explained(line)
     notes = *found.notes, *_other_failures(log, exact)
     if line and not (exact or found.cause):
         return replace(found, cause=line, notes=notes)
@@ -140,10 +144,6 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
         if not log.budget.interrupted():
             log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
 
-    def failing(inputs: Sequence[Dice]) -> list[Dice]:
-        log.ask(inputs)
-        return [dice for dice in inputs if log.runs.fails(dice)]
-
     evidence, stop = (
         replace(evidence, answers=log.runs.answers),
         partial(log.budget.spent, Phase.ESSENTIAL),
@@ -153,7 +153,7 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
         return Explained(message("greedy"), evidence=evidence, runs=log.runs)
     evidence, fit, exact, _ = account = account_for(evidence, partial(gather, log), stop, tell)
     if not (fit or evidence.traces):
-        shrink(evidence.misses(())[0], failing)
+        shrinking.simplest_like(log.runs[evidence.misses(())[0]], log, Phase.ANY)
     evidence = gather(log, evidence, counterexamples(fit, evidence), Phase.ESSENTIAL, trace=True)
     faults, found = faults_of(fit, exact, evidence), mutated(log, evidence, fit)
     why = None if log.budget.interrupted() else evidence.why_no_trace
@@ -169,20 +169,6 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
         experiment=found,
         runs=log.runs,
     )
-
-
-def _run_again(log: Log, which: slice) -> None:
-    """Rerun some failing inputs in a used worker and in a fresh one, to detect flakiness.
-
-    Inputs that exceeded a limit are skipped, because they are slow.
-    """
-    failures = {run.dice: run.failure for run in log.runs.failing}
-    quick = [
-        dice for dice, how in failures.items() if not (how and (how.passed_a_limit or how.batch))
-    ]
-    for dice in quick[which]:
-        for fresh in False, True:
-            log.ask_again(dice, fresh=fresh)
 
 
 def _failed_sample(runs: Runs) -> Iterator[Message]:

@@ -13,6 +13,7 @@ from oracle import suite
 from oracle.dice import SAMPLES
 from reports.words import Message, message
 from yutnori.checking.log import RunCopy, Runs
+from yutnori.explaining.symptoms import left_unread
 from yutnori.languages import syntax
 from yutnori.languages.syntax import Parsed, TooLarge
 from yutnori.mutating.edits import removed
@@ -52,39 +53,6 @@ def _trial(copy: Source, run_copy: RunCopy) -> Run | None:
     """Run a changed copy on one sample. Return None if it does not build."""
     with suppress(Unbuildable):
         return next(iter(run_copy(copy, SAMPLES[:1])), None)
-    return None
-
-
-def _unread(runs: Runs) -> bool:
-    return all(run.unread for run in runs.failing)
-
-
-def _silent(runs: Runs) -> bool:
-    return all(run.failure and run.failure.how == "silent" for run in runs.failing)
-
-
-def _ends_in_the_answer(run: Run, runs: Runs) -> bool:
-    output = run.failure.output if run.failure and run.failure.how == "unreadable" else ""
-    return re.findall(r"-?\d+", output)[-1:] == [str(runs.expected(run.dice))]
-
-
-def never_sees_the_dice(runs: Runs) -> bool:
-    return _unread(runs) and not any(run.passed_a_limit for run in runs.failing)
-
-
-def plain_cause(solver: Solver, runs: Runs) -> Message | None:
-    """Return one cause for every failure, if the runs so far show it."""
-    if _unread(runs) and _silent(runs) and isinstance(solver, Source):
-        function = solver.language.only_function(solver.text)
-        if function and solver.arguments:
-            return message("only-a-function", solver=f"{solver.arguments[0]}:{function}")
-    ends = [(run.failure.how, run.failure.printed) for run in runs.failing if run.failure]
-    if ends == [("status", runs.expected(run.dice)) for run in runs.failing]:
-        return message("right-but-status")
-    if all(_ends_in_the_answer(run, runs) for run in runs.failing):
-        return message("prints-more-somewhere")
-    if _unread(runs) and (_silent(runs) or len(runs.wrong) == len(runs.failing)):
-        return message("never-reads")
     return None
 
 
@@ -144,7 +112,7 @@ def _needs_its_file(copy: Source, pattern: str, name: str, run_copy: RunCopy) ->
 
 def _file_causes(solver: Source, copy: Source, runs: Runs, run_copy: RunCopy) -> Iterator[Message]:
     language = solver.language
-    if _unread(runs):
+    if left_unread(runs):
         if line := next(_needs_its_file(copy, language.reads_a_file, INPUT_FILE, run_copy), None):
             yield _at("reads-a-file", solver, line)
         elif _lines_matching(solver, language.reads_a_file):

@@ -12,7 +12,6 @@ from oracle.mistakes import STYLE, Fit, without
 from oracle.rules import RULES
 from reports.findings import Lead, LeadKind, Value
 from yutnori.checking.log import Log
-from yutnori.checking.progress import Stage
 from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.faults import Fault
 from yutnori.languages import syntax as s
@@ -46,7 +45,7 @@ def mutated(log: Log, evidence: Evidence, fit: Fit) -> Experiment:
     is_confined = protection() and not log.solver.unconfined
     if not (subject and is_confined) or log.solver.altered or budget.left() < BUILD:
         return Experiment()
-    lab = Lab(log.pool, budget, Stage(log.progress, "stage-mutating"))
+    lab = Lab(log.pool, budget, log.progress)
     with suppress(Cancelled):  # After Ctrl-C, the mistake is still reported.
         return experiment(subject, log.runs, without(fit, STYLE), evidence.prunes, lab)
     return Experiment()
@@ -112,7 +111,8 @@ def _square(fault: Fault) -> Square:
 
 def leads_of(faults: Sequence[Fault], found: Experiment, evidence: Evidence) -> list[Lead]:
     tracer, leads = evidence.tracer, []
-    if not (tracer and evidence.traces):
+    # Only the main file is traced and mutated. With others, the fault may lie where no one looked.
+    if not (tracer and evidence.traces) or len(tracer.files) > 1:
         return []
     board, choice = values.NO_BOARD, None
     if any(each.kind in ("passing", "missed-collision") for each in faults):

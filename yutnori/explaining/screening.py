@@ -13,26 +13,24 @@ from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Departures
 from yutnori.explaining.trials import apart, witnesses
 
-MOST_EVENTS, MOST_KEPT = 30_000_000, 8
+
+def stands_in(evidence: Evidence) -> bool:
+    """Return whether the traces rule out every known mistake, as the core inputs would."""
+    return evidence.clean.issuperset(suite.revealing()) and not evidence.traces[0].layered
 
 
-def screened(
-    log: Log, evidence: Evidence, inputs: Sequence[Dice], phase: Phase
-) -> tuple[Evidence, Fit]:
-    """Trace these inputs.
+def screened(log: Log, evidence: Evidence, inputs: Sequence[Dice]) -> tuple[Evidence, Fit]:
+    """Trace two revealing inputs and then these, for as long as all are clean.
 
     If a mistake shows, run the solver where that changes the answer. Return the evidence, and any
     mistakes that account for every departure but change no answer.
     """
 
     def enough(now: Evidence) -> object:
-        if phase is Phase.ESSENTIAL:  # Traces replace the core inputs only if all are clean.
-            return log.runs.failing or len(now.clean) < len(now.traced)
-        too_many = now.events > MOST_EVENTS or len(now.traces) >= MOST_KEPT
-        return log.runs.failing or too_many or now.traces[0].prunes
+        return log.runs.failing or len(now.clean) < len(now.traced)
 
-    evidence = gather(log, evidence, suite.revealing()[:2], phase, trace=True)
-    evidence = traced_until(enough, evidence, inputs, phase, partial(gather, log))
+    evidence = gather(log, evidence, suite.revealing()[:2], Phase.ESSENTIAL, trace=True)
+    evidence = traced_until(enough, evidence, inputs, Phase.ESSENTIAL, partial(gather, log))
     if log.runs.failing or not (plays := Departures(evidence)).loss_of(()):
         return evidence, ()
     fits = search(plays, partial(log.budget.spent, Phase.ESSENTIAL))

@@ -21,6 +21,7 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log, Runs
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT, Progress
+from yutnori.explainer import explainer_for
 from yutnori.grading import archives, choosing, kept, records, students, submissions
 from yutnori.grading.records import INDEX, KEPT, PAGES, SHEET, UNFINISHED_SHEET, Record, digest
 from yutnori.grading.students import Submission
@@ -86,7 +87,9 @@ class _Grader:
     keep: Callable[[str, Result], object]
 
     def __post_init__(self) -> None:
-        described = repr((self.common, self.options.budget, self.inputs.seed, self.inputs.examples))
+        described = repr(
+            (self.common, self.options.budget, self.inputs.seed, self.options.examples)
+        )
         self._setting = digest(described.encode())
         self._toolchains: dict[str, str] = {}  # By language.
         self.checked: list[str] = []  # The students whose results were not in the cache.
@@ -237,10 +240,10 @@ class _Grader:
         )
         log.budget.restart()
         if not log.runs.failing:
-            return crosscheck.find_and_explain(log, inputs)
+            return crosscheck.judge(log, inputs, explainer_for(self.options))
         left = len(self.common) - len(log.runs)
         cut = [message("rest-not-run" if log.runs.too_costly else "rest-hopeless", count=left)]
-        result = crosscheck.explained(log, inputs)
+        result = crosscheck.follow_up(log, inputs, explainer_for(self.options))
         return replace(result, notes=(*result.notes, *cut)) if left > 0 else result
 
 
@@ -314,6 +317,11 @@ def _written(
     return Graded(grades, said, into / sheet, into / index, interrupted)
 
 
+def _drawn(inputs: Inputs, options: Options) -> list[Dice]:
+    with closing(Pool(options.jobs)) as pool:
+        return [dice for batch in inputs.drawing.batches(pool, lambda: False) for dice in batch]
+
+
 def grade(
     path: Path,
     into: Path,
@@ -330,7 +338,7 @@ def grade(
     """
     said: list[Message] = []
     inputs = chosen(options, said)
-    drawn = inputs.drawn(lambda: False) if counts_examples else ()
+    drawn = _drawn(inputs, options) if counts_examples else []
     common = list(
         dict.fromkeys([*inputs.own, *inputs.core, *drawn, *(() if options.budget else inputs.wide)])
     )

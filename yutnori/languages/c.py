@@ -95,7 +95,6 @@ C = Language(
     headers=(".h", ".hpp", ".inc"),
     code=_live,
     notes=_notes,
-    reads_input=r"scanf|\bcin\s*>>|getchar|getline|fgets",
     reads_a_file=r"""freopen(_s)?\s*\(.*stdin|ifstream\s+\w+\s*[({]|\b(f?open|fopen_s).*"r""",
     writes_a_file=r"freopen(_s)?\s*\(.*stdout",
     prints=r"(?<!\w)printf\b|\bcout\s*<<|\bputs\b|\bputchar\b",

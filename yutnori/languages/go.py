@@ -32,7 +32,6 @@ GO = Language(
     trivial=_TRIVIAL,
     cache_variable="GOCACHE",
     build="go build -o {out}/program {source}",
-    reads_input=r"fmt\.F?[sS]can",
     reads_a_file=rf"\b(Open|ReadFile){QUOTED_PATH}",
     prints=r"fmt\.F?[pP]rint",
 )

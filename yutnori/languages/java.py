@@ -103,7 +103,6 @@ JAVA = Language(
     ),
     warm=(RUN, "{out}"),
     notes=_notes,
-    reads_input=r"\breadLine\s*\(|\bnext(Int|Line)?\s*\(",
     reads_a_file=rf"System\.setIn|\b(File|FileInputStream|FileReader){QUOTED_PATH}",
     writes_a_file=r"System\.setOut",
     prints=r"\bout\.print|\b\w+\.write\s*\(",

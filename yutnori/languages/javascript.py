@@ -49,7 +49,6 @@ JAVASCRIPT = Language(
         ".json",
         "/index.js",
     ),
-    reads_input=r"readFileSync|\bstdin\b",
     reads_a_file=rf"(readFileSync|ReadStream){QUOTED_PATH}",
     prints=r"console\.log|stdout\.write",
 )

@@ -23,7 +23,6 @@ KOTLIN = Language(
         (_BUILD, f"{JUDGES_RUN} -jar {{out}}/program.jar", JVM),
     ),
     warm=(RUN, "{out}/program.jar"),
-    reads_input=r"\breadLine\b|\breadln\b|\bnextInt\b",
     reads_a_file=JAVA.reads_a_file,
     writes_a_file=JAVA.writes_a_file,
     prints=r"\bprint(ln)?\s*\(",

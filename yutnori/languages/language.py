@@ -114,7 +114,6 @@ class Language:
     notes: Callable[[str, Collection[str], str], Iterable[Message]] = lambda *_: ()
     when_slow: Callable[[], Message] | None = None
     only_function: Callable[[str], str | None] = lambda _: None
-    reads_input: str = NOTHING
     reads_a_file: str = NOTHING
     writes_a_file: str = NOTHING  # In place of standard output.
     prints: str = NOTHING

@@ -126,7 +126,6 @@ PYTHON = Language(
     notes=_notes,
     when_slow=lambda: message("try-pypy" if shutil.which("pypy3") else "get-pypy"),
     only_function=_only_function,
-    reads_input=r"\binput\(|stdin\.read\w*\(|open\(0",
     reads_a_file=rf"sys\.stdin\s*=\s*open|(?<!stdout = )\bopen{QUOTED_PATH}(?!.*,\s*.[wa])",
     writes_a_file=r"sys\.stdout\s*=\s*open",
     prints=r"\bp?print\s*\(|stdout\.write",

@@ -18,7 +18,6 @@ RUST = Language(
     neighbours=referred_to(
         r'\bmod\s+(\w+)\s*;|(?:\binclude\w*!\s*\(|\bpath\s*=)\s*"([^"\n]+)"', ".rs", "/mod.rs"
     ),
-    reads_input=r"\bstdin\b",
     reads_a_file=rf"\b(open|read_to_string){QUOTED_PATH}",
     prints=r"\bprint(ln)?!",
 )

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from oracle.dice import Dice
-from reports.words import os_errors_as
+from reports.words import message, os_errors_as
 from yutnori.checking.budget import Budget
 from yutnori.checking.progress import Progress
 from yutnori.languages.syntax import Parsed, Wrap, rewritten
@@ -94,7 +94,9 @@ class Bench:
         """Do work that runs programs, in parallel, for as long as the budget lasts."""
         with (
             closing(self._pool.stream(work, items)) as results,
-            self._progress.bar(self._solver.name, len(items), left=self._budget.left) as advance,
+            self._progress.bar(
+                message("stage-editing", name=self._solver.name), len(items)
+            ) as advance,
             suppress(Cancelled),
         ):
             for item, result in zip(items, results, strict=True):

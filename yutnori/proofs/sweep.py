@@ -21,8 +21,9 @@ from yutnori.checking import naming
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Options
-from yutnori.checking.progress import Progress, clock
+from yutnori.checking.progress import Progress
 from yutnori.checking.results import cause_of
+from yutnori.explainer import explainer_for
 from yutnori.proofs import checkpoints, snapshot
 from yutnori.proofs.checkpoints import Checkpoints
 from yutnori.proofs.chunks import Swept, Workers, local_workers, set_up
@@ -52,14 +53,14 @@ def prove(
         if prefix:
             what = "--dice" if options.dice else "--only-cases"
             raise Problem("usage-conflict", what=what, other="--prefix")
-        return crosscheck.check(named, options, progress)
+        return crosscheck.check(named, options, explainer_for(options), progress)
     if scheduler is not None and not find_spec("distributed"):
         raise Problem("needs-dask")
     folders = [Path(os.path.abspath(state))] if state else checkpoints.default_folders()
     checkpoints.ensure_usable(folders[0])
     ours = [*folders, *(Path(os.path.abspath(each)) for each in outputs)]
     proof = _Proof(options, prefix, folders, bool(state), outputs, ours, scheduler)
-    findings = crosscheck.check(named, options, progress, proof.examine)
+    findings = crosscheck.check(named, options, explainer_for(options), progress, proof.examine)
     words = "prove", *findings.command[1:], *(["--prefix", spell(prefix)] if prefix else [])
     return replace(findings, command=words if findings.command else ())
 
@@ -80,7 +81,7 @@ class _Proof:
     scheduler: str | None
 
     def examine(self, log: Log, inputs: Inputs) -> Result:
-        result = crosscheck.find_and_explain(log, inputs)
+        result = crosscheck.judge(log, inputs, explainer_for(self.options))
         if not result.ok:
             return result
         log.runner.rest()
@@ -103,7 +104,7 @@ class _Proof:
                 _ensure_copies_do_not_differ(log, solver, failing)
                 log.record(failing)
                 log.budget.restart()
-                result = crosscheck.explained(log, inputs)
+                result = crosscheck.follow_up(log, inputs, explainer_for(self.options))
         except Problem as problem:
             result = replace(result, verdict=None, problem=problem.message, coverage=None)
         except Cancelled:
@@ -155,9 +156,8 @@ class _Proof:
         size = max([CHUNK_SIZES[0], *(each for each in CHUNK_SIZES if each * cost < CHUNK_SECONDS)])
         with self._workers(solver, log.pool.jobs, stop) as workers:
             done, width = records.count(wanted), workers.width()
-            left = clock((count := len(wanted) - done) * cost / width)
-            log.progress.tell(message("proof-starts", count=count, jobs=width, left=left))
-            with log.progress.bar(log.solver.name, len(wanted), done) as advance:
+            log.progress.tell(message("proof-starts", count=len(wanted) - done, jobs=width))
+            with log.progress.bar(log.solver.name, len(wanted), done, is_even=True) as advance:
 
                 def finished(chunk: range, seconds: float) -> None:
                     records.add(chunk)

@@ -18,7 +18,8 @@ from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress
-from yutnori.explaining.explain import explain
+from yutnori.explainer import explainer_for
+from yutnori.explaining import entrance
 from yutnori.languages import language_of, sources
 from yutnori.languages.language import Language
 from yutnori.languages.syntax import TooLarge
@@ -43,7 +44,7 @@ def fix(file: str, options: Options, save: Path | None, progress: Progress) -> F
     (solver,) = naming.solvers([file], options)
     language = language_of(solver.path) if isinstance(solver, Editable) else None
     if not (isinstance(solver, Editable) and language and language.syntax):
-        findings = crosscheck.check([file], options, progress)
+        findings = crosscheck.check([file], options, explainer_for(options), progress)
         (result,) = findings.solvers
         result = _noted(result, message("cannot-patch")) if result.discrepancies else result
         return replace(findings, solvers=(_unsaved(result, save),))
@@ -89,11 +90,13 @@ def _fixed(
     original = solver.files[solver.path]
 
     def examine(log: Log, inputs: Inputs) -> Result:
-        result, evidence = crosscheck.find(log, inputs)
+        with log.stage("running", inputs.count):
+            result, screening = crosscheck.find(log, inputs, entrance.screen)
         if not log.runs.failing:
             return result
-        told = explain(log, inputs, evidence)
-        result = replace(crosscheck.with_explanation(log, told), patchable=False)
+        with log.stage("explaining"):
+            told = entrance.explain_failure(log, inputs, screening)
+        result = replace(entrance.result_with(told, log), patchable=False)
         for part in told.explanation.parts if told.explanation else ():
             lab.progress.tell(
                 message("explained", name=solver.name, mistake=names.mistake(part.made))

@@ -12,9 +12,11 @@ from yutnori import crosscheck
 from yutnori.checking.budget import STARTING, Budget, Phase
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log, Runs
-from yutnori.checking.progress import Stage
+from yutnori.checking.options import Options
+from yutnori.checking.progress import SILENT
 from yutnori.checking.results import result_of
-from yutnori.explaining import crashes
+from yutnori.explainer import explainer_for
+from yutnori.explaining import crashes, entrance
 from yutnori.explaining.explain import Explained
 from yutnori.explaining.input_output import LIKELY
 from yutnori.explaining.leads import subject_of
@@ -86,12 +88,12 @@ class Versions:
 
     def examined(self, text: bytes, how: crosscheck.Examine) -> Result:
         pool, _, progress = self._lab
-        budget, stage = (
-            Budget(self._allowance.seconds, pool, self._allowance.deadline),
-            Stage(progress, "stage-checking"),
-        )
-        with closing(Runner(with_text(self._solver, text), right=self._inputs.expected)) as runner:
-            result, log = crosscheck.examine(runner, self._inputs, pool, budget, stage, how)
+        budget = Budget(self._allowance.seconds, pool, self._allowance.deadline)
+        with (
+            closing(Runner(with_text(self._solver, text), right=self._inputs.expected)) as runner,
+            progress.bar(message("stage-checking", name=self._solver.name)),
+        ):
+            result, log = crosscheck.examine(runner, self._inputs, pool, budget, SILENT, how)
         if log and budget.spent(Phase.ESSENTIAL) and not log.runs.failing:
             raise Cancelled
         if result.problem:
@@ -122,7 +124,7 @@ class Versions:
             self.runs[text], self.unchecked = runs, text
             for line in patches.changed_lines(self._original, text):
                 self._lab.progress.tell(message("checking-edit", name=log.solver.name, line=line))
-            result, _ = crosscheck.find(log, inputs)
+            result, _ = crosscheck.find(log, inputs, entrance.screen)
             log.ask(fresh_inputs(runs), Phase.ESSENTIAL, until=lambda: runs.failing)
             fault = (
                 None if runs.failing else crashes.from_sanitizer(log.solver, known, log.run_copy)
@@ -138,7 +140,7 @@ class Versions:
 
         def explain(log: Log, inputs: Inputs) -> Result:
             log.ask([run.dice for run in self.runs[text].failing], Phase.ESSENTIAL)
-            return crosscheck.find_and_explain(log, inputs)
+            return crosscheck.judge(log, inputs, explainer_for(Options()))
 
         return replace(self.examined(text, explain), patchable=False, arguments=())
 
@@ -163,7 +165,7 @@ class Versions:
         runs = self.runs.get(text)  # A text that does not compile has none.
         if self._lab.budget.spent() or not (runs and runs.failing):
             return None
-        lab = self._lab._replace(progress=Stage(self._lab.progress, "stage-editing"))
+        lab = self._lab
         if is_first and self._traced and told.experiment.faults:
             subject, found = self._traced, told.experiment
         else:

@@ -23,9 +23,17 @@ class Pool:
         self.interrupted = Event()
         self._threads = ThreadPoolExecutor(self.jobs)
         self._streams: list[None] = []
+        self._is_closed = False
+
+    def is_ending(self) -> bool:
+        """Return whether work that no one waits for should stop."""
+        return self._is_closed or self.interrupted.is_set()
+
+    def submit(self, work: Callable[[], T]) -> Future[T]:
+        return self._threads.submit(work)
 
     def call(self, work: Callable[[], T]) -> T:
-        return self._threads.submit(work).result()
+        return self.submit(work).result()
 
     def stream(self, work: Callable[[T], U], items: Iterable[T]) -> Generator[U, None, None]:
         """Yield the results in order.
@@ -49,9 +57,11 @@ class Pool:
     def each(self, work: Callable[[T], U], items: Sequence[T]) -> list[U]:
         """Work on a few solvers at once, so that no core idles while one builds or is explained.
 
-        Ctrl-C sets `interrupted`, and the work is expected to return what it has.
+        Ctrl-C sets `interrupted`, and the work is expected to return what it has. Any other
+        exception in the caller, such as a test's time-out, ends the work so too, and is raised.
         """
-        with ThreadPoolExecutor(self.jobs + (self.jobs > 1)) as drivers:
+        at_once = 1 if self.jobs == 1 else self.jobs + 1
+        with ThreadPoolExecutor(at_once) as drivers:
             futures: list[Future[U]] = []
             while True:
                 try:
@@ -62,6 +72,11 @@ class Pool:
                     return [future.result() for future in futures]
                 except KeyboardInterrupt:
                     self.interrupted.set()
+                except BaseException:
+                    self.interrupted.set()
+                    drivers.shutdown(cancel_futures=True)
+                    raise
 
     def close(self) -> None:
+        self._is_closed = True
         self._threads.shutdown(cancel_futures=True)

@@ -2,6 +2,7 @@ import hashlib
 import inspect
 import json
 import shlex
+from contextlib import closing
 from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
@@ -9,21 +10,47 @@ from pathlib import Path
 import pytest
 
 import yutnori
-from tests.helpers import CORE, RIGHT, WHOLE, result_of, saved, slipped, write
+from oracle import suite
+from oracle.dice import SAMPLES
+from tests.helpers import CORE, RIGHT, SAMPLE, WHOLE, result_of, saved, slipped, wait_for, write
 from tests.students.slips import TYPO
+from yutnori.checking.drawing import Drawing
+from yutnori.checking.examples import draw
 from yutnori.checking.inputs import chosen
 from yutnori.checking.options import Options
+from yutnori.running.pool import Pool
 
 pytestmark = pytest.mark.usefixtures("here")
 
 
-def drawn(seed):
-    return chosen(Options(seed=seed, examples=40), []).drawn(lambda: False)
+def drawn(seed, jobs=1, examples=40):
+    drawing = chosen(Options(seed=seed, examples=examples), []).drawing
+    with closing(Pool(jobs)) as pool:
+        return [dice for batch in drawing.batches(pool, lambda: False) for dice in batch]
 
 
-def test_drawing_depends_on_the_seed_alone_and_leaves_no_file(here):
-    assert len(set(drawn(1))) == 40 and drawn(1) == drawn(1) != drawn(2)
+def test_drawing_depends_on_the_seed_alone_and_leaves_no_file(here, monkeypatch):
+    monkeypatch.setattr("yutnori.checking.drawing.BATCH", 25)
+    inputs = drawn(1)
+    assert len(set(inputs) - {*SAMPLES, *suite.load().inputs}) == len(inputs) == 40
+    assert inputs == drawn(1, jobs=3) != drawn(2)
     assert list(here.iterdir()) == []
+
+
+def test_batch_runs_while_the_next_is_drawn_and_none_is_drawn_in_vain(monkeypatch):
+    begun = []
+    monkeypatch.setattr("yutnori.checking.drawing.BATCH", 1)
+    monkeypatch.setattr("yutnori.checking.drawing._draw", lambda *a: begun.append(a[2]) or [SAMPLE])
+    with closing(Pool(2)) as pool:
+        batches = Drawing(9).batches(pool, lambda: False)
+        assert next(batches) == [SAMPLE]
+        wait_for(lambda: sorted(begun) == [0, 1])
+        assert next(batches) != [SAMPLE]
+    assert max(begun) <= 2
+
+
+def test_strategy_hardly_ever_repeats_an_input():
+    assert len(set(draw(200, seed=0, batch=0))) >= 190
 
 
 def test_saved_report_is_replayed_first_and_the_fixed_inputs_are_counted(run):
@@ -73,9 +100,9 @@ def test_sleeping_is_charged_to_the_budget():
 
 
 def test_budget_never_cuts_the_core_of_a_solver_that_prunes_and_the_report_says_what_is_left(run):
-    done = run("check", "lanes", "--budget", 0.001, "--output", "r.json")
+    done = run("check", "lanes", "--budget", 0.001, "--examples", 7, "--output", "r.json")
     assert done.status == 0 and saved()[0]["runs"] >= CORE and "the core inputs" in done.out
-    assert "The budget ran out" in done.out and "yutnori check lanes --budget 0" in done.out
+    assert "The budget ran out" in done.out and "check lanes --budget 0 --examples 7" in done.out
     done = run("check", "lanes", "--budget", 0, "--examples", 0)
     assert f"{WHOLE:,} inputs" in done.out and "wrongly blocked or wrongly allowed" in done.out
 

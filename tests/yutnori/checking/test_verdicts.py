@@ -1,6 +1,7 @@
 """A check that is cut short never agrees, and one solver's trouble is its own."""
 
 from contextlib import closing
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -15,6 +16,7 @@ from reports.words import Problem
 from tests.helpers import SAMPLE, WRONG, needs, seeded
 from yutnori import crosscheck
 from yutnori.checking.budget import Budget
+from yutnori.checking.explainer import UNSCREENED, Explainer
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.progress import SILENT
 from yutnori.languages.language import OTHER
@@ -26,6 +28,7 @@ from yutnori.running.solvers import Function
 
 INPUTS = Inputs(0, SAMPLES, suite.load().core[:30], wide=suite.load().wide[:10])
 ESSENTIAL = [*INPUTS.own, *INPUTS.core]
+NONE = Explainer(lambda _: UNSCREENED, None, lambda *_: True)
 CUTS = "deadline", "budget", "ctrl-c", "dead worker", "machine", "cancelled", "our error", "doubt"
 
 
@@ -48,6 +51,9 @@ class ScriptedRunner:
             shared = self.cut == "doubt" and not self.doubts_shared_runs
             is_wrong = dice == self.wrong_on and not shared
             yield Run(dice, right_answer(dice) + is_wrong, 0.0, warm=shared)
+
+    def run_serially(self, inputs, stop, fresh):
+        return [Run(dice, right_answer(dice) + (dice == self.wrong_on), 0.0) for dice in inputs]
 
     def cut_now(self, pool):
         if self.cut == "deadline":
@@ -74,7 +80,7 @@ def checked(wrong_on, cut, after):
         budget = Budget(30, pool)
         runner = ScriptedRunner(wrong_on, cut, after, budget)
         examined = crosscheck.examine(
-            runner, INPUTS, pool, budget, SILENT, lambda *both: crosscheck.find(*both)[0]
+            runner, INPUTS, pool, budget, SILENT, partial(crosscheck.judge, explainer=NONE)
         )
     return examined.result
 
@@ -87,10 +93,10 @@ def test_wrong_solver_never_agrees_wherever_its_check_is_cut(wrong_on, cut, afte
 
 
 def test_right_solver_agrees_only_once_the_essential_inputs_ran():
-    assert checked(None, "deadline", len(ESSENTIAL) + 2).verdict == "agrees"
-    result = checked(None, "deadline", len(SAMPLES))
+    assert checked(None, "deadline", len(ESSENTIAL)).verdict == "agrees"
+    result = checked(None, "deadline", len(ESSENTIAL) - 1)
     assert result.verdict is None
-    assert result.problem.params == {"count": len(SAMPLES), "needed": len(ESSENTIAL)}
+    assert result.problem.params == {"count": len(ESSENTIAL) - 1, "needed": len(ESSENTIAL)}
 
 
 def test_fix_that_runs_out_of_time_says_how_far_it_got_and_how_to_finish(run):

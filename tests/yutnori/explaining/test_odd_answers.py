@@ -3,7 +3,7 @@
 import pytest
 
 from oracle.dice import SAMPLES
-from tests.helpers import result_of, slipped
+from tests.helpers import result_of, slipped, write
 from tests.students.slips import NINETEEN
 from yutnori.explaining.evidence import Evidence
 
@@ -44,3 +44,12 @@ def test_our_error_while_explaining_leaves_the_verdict_and_the_counterexample(mo
     result = result_of(slipped("table.c", NINETEEN))
     assert (result.verdict, result.discrepancies[0].actual, result.problem) == ("wrong", 132, None)
     assert "ZeroDivisionError" in result.notes[0].params["cause"].params["detail"]
+
+
+@pytest.mark.mutants
+def test_fault_in_a_helper_file_gets_no_lead_in_the_main_one():
+    source = slipped("table.c", NINETEEN).read_text()
+    table = source[source.index("int board") : source.index("int dice")]
+    write("board.h", table)
+    result = result_of(write("a.c", source.replace(table, '#include "board.h"\n')), budget=3)
+    assert (result.explanation.parts[0].id, result.leads) == ("score:inner-19:18", ())

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from oracle.dice import LENGTH, Dice, simplicity
+from yutnori.checking.budget import Phase
+from yutnori.checking.flakiness import can_be_repeated
+from yutnori.checking.log import Log
+from yutnori.running.runs import Run
 
 BUDGET = 200
 AT_ONCE = 8  # Fixed, so that the result does not depend on the number of jobs.
@@ -28,3 +32,24 @@ def shrink(dice: Dice, failing: Callable[[Sequence[Dice]], Sequence[Dice]]) -> D
         tried.update(batch)
         dice = min([dice, *failing(batch)], key=simplicity)
     return dice
+
+
+def _way_of_failing(run: Run) -> tuple[str, str | int] | None:
+    return (run.failure.how, run.failure.detail) if run.failure else None
+
+
+def simplest_like(failed: Run, log: Log, phase: Phase) -> Run:
+    """Return the simplest run found that fails in the same way, such as by the same exception.
+
+    A run that exceeded a limit is left as it is, because each try would take as long.
+    """
+    runs = log.runs
+    if runs.other_answers or not can_be_repeated(failed):
+        return failed
+
+    def failing(inputs: Sequence[Dice]) -> list[Dice]:
+        log.ask(inputs, phase, until=lambda: runs.too_costly)
+        tried = [runs[dice] for dice in inputs if runs.fails(dice)]
+        return [run.dice for run in tried if _way_of_failing(run) == _way_of_failing(failed)]
+
+    return runs[shrink(failed.dice, failing)]
