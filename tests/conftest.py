@@ -11,7 +11,6 @@ from yutnori import cli
 from yutnori.checking import inputs
 from yutnori.checking.budget import Budget
 from yutnori.mutating.locating import Experiment
-from yutnori.running.runs import Run
 
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
@@ -57,8 +56,9 @@ def second_a_run(monkeypatch):
 
     def charged(budget, run):
         now[0] += 1
-        charge(budget, Run(run.dice, None, 1.0))
+        charge(budget, run)
 
+    monkeypatch.setattr(Budget, "cost_of", lambda *_: 1.001)
     monkeypatch.setattr(Budget, "charge", charged)
     monkeypatch.setattr("yutnori.checking.budget.all_cores", lambda: 1)
     monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])

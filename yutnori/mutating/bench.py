@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from oracle.dice import Dice
-from reports.words import message, os_errors_as
+from reports.words import message
 from yutnori.checking.budget import Budget
 from yutnori.checking.progress import Progress
 from yutnori.languages.syntax import Parsed, Wrap, rewritten
@@ -16,6 +16,7 @@ from yutnori.mutating.edits import Edit
 from yutnori.running import building, system
 from yutnori.running.instrumented import Instrumented, logged
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
+from yutnori.running.machine import os_errors_as_faults
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runs import Run
@@ -68,7 +69,7 @@ class Bench:
             [*instrumenting(self._program, reading.sites, reading.needed)] if reading else []
         )
         self._idle: list[Instrumented | WarmJvm] = []
-        with os_errors_as("cannot-run"):
+        with os_errors_as_faults():
             self._workspace = Workspace()
         try:
             self._switched = self._pool.call(partial(self._built, edits))
@@ -114,7 +115,7 @@ class Bench:
         spare = SPARE_IN_A_JVM if self._program.language.warm else SPARE
         worker.limits = replace(worker.limits, seconds=SLOWER * seconds + spare)
         try:
-            with os_errors_as("cannot-run"):
+            with os_errors_as_faults():
                 run = logged(worker.folder, order, partial(self._start, worker, edit, dice))
         finally:
             self._idle.append(worker)

@@ -1,7 +1,7 @@
 import pytest
 
 from oracle.dice import simplicity
-from yutnori.explaining import shrinking
+from yutnori.checking import shrinking
 
 START = (5,) * 10
 

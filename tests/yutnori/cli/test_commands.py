@@ -122,7 +122,7 @@ def test_users_own_modules_do_not_confuse_the_command():
 def test_progress_bar_shows_on_a_terminal_only(run, monkeypatch):
     assert run("check", "graph", "--dice", DICE).err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "0/1" in run("check", "graph", "--dice", DICE).err
+    assert "graph, running: 0 of 1" in run("check", "graph", "--dice", DICE).err
 
 
 def test_korean_locale_and_a_terminal_that_cannot_show_it():

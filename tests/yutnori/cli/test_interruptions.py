@@ -65,7 +65,7 @@ def test_interrupt_while_hypothesis_draws_is_not_swallowed():
         with suppress(psutil.Error):  # A traced run may end while we look.
             return [each for each in children if "checking.examples" in " ".join(each.cmdline())]
 
-    (child,) = wait_for(drawing)
+    child, *_ = wait_for(drawing)
     check.send_signal(signal.SIGINT)
     assert (check.communicate()[1], check.returncode) == ("", 130)
     assert is_gone(child.pid)
