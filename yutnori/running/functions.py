@@ -2,16 +2,24 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from oracle.dice import Dice
 from yutnori.languages.language import Limits
-from yutnori.running.building import Unbuildable
+from yutnori.running.building import Build, Unbuildable
 from yutnori.running.process import Output, Process, Stop
 from yutnori.running.programs import Program, lines
 from yutnori.running.runs import Failure, Run, failure_of
+from yutnori.running.solvers import Solver
+from yutnori.running.worker import PRINTED_FILE, PRINTED_KEPT
+from yutnori.running.workspace import Workspace
 
 LOAD_SECONDS = 10.0  # Importing a function's module is not part of any one run.
+EXIT_SECONDS = 2.0
+# With either of these, coverage.py measures each new Python process, and saves its data at exit.
+COVERAGE_VARIABLES = ("COVERAGE_PROCESS_START", "COVERAGE_PROCESS_CONFIG")
 
 
 class NoSuchFunction(Exception):
@@ -52,12 +60,36 @@ class FunctionCaller(Resident):
     """Calls a Python function in a long-lived process, which is replaced when it dies."""
 
     used = False
+    _is_idle = False
+
+    def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
+        super().__init__(solver, build, workspace)
+        if solver.altered:  # The lines of our copies are not the user's.
+            for name in COVERAGE_VARIABLES:
+                self.env.pop(name, None)
+
+    def exchange(self, data: bytes, count: int, limits: Limits, stop: Stop) -> Output:
+        self._is_idle = False
+        output = super().exchange(data, count, limits, stop)
+        self._is_idle = True
+        return output
+
+    def close(self) -> None:
+        """End the process. Killing is quicker, so it is let to exit only for coverage.py's sake."""
+        try:
+            if self.process and self._is_idle and any(map(self.env.get, COVERAGE_VARIABLES)):
+                limits = Limits(EXIT_SECONDS, self.limits.megabytes)
+                self.process.exchange(b"\n", limits, lambda: False, lines=1)
+        finally:
+            super().close()
 
     def prepare(self, stop: Stop) -> None:
         if self.process:
             return
+        with suppress(OSError):  # The new process may die before it has emptied the file.
+            (self.folder / PRINTED_FILE).unlink()
         output, self.used = self.start(self.build.argv, self.build.folder, stop), False
-        kind, name, trace, _ = json.loads(output.stdout or b'["died", "", "", 0]')
+        kind, name, trace, *_ = json.loads(output.stdout or b'["died", "", ""]')
         if kind == "ready":
             return
         self.close()
@@ -66,7 +98,7 @@ class FunctionCaller(Resident):
         if kind == "raised":
             raise Unbuildable(Failure("raised", name), self.build.restore(trace.encode()))
         failure = failure_of(output) or Failure("status", 0)
-        raise Unbuildable(failure, self.build.restore(output.stderr))
+        raise Unbuildable(failure, self._last_words() + self.build.restore(output.stderr))
 
     def run(self, inputs: Sequence[Dice], stop: Stop) -> Iterator[Run]:
         while inputs:
@@ -76,7 +108,8 @@ class FunctionCaller(Resident):
             runs = [self._read(dice, *reply) for dice, reply in zip(inputs, replies, strict=False)]
             if len(runs) < len(inputs):
                 failure = failure_of(output) or Failure("status", 0)
-                runs.append(self.failed(inputs[len(runs)], output, failure))
+                last = self.failed(inputs[len(runs)], output, failure)
+                runs.append(replace(last, printed=self._last_words()))
             done = 0
             for run in runs:
                 # What builds up over many calls, such as a cache, would not on a judge.
@@ -87,7 +120,22 @@ class FunctionCaller(Resident):
                 yield run
             inputs = inputs[done:]
 
-    def _read(self, dice: Dice, kind: str, value: int | str, trace: str, seconds: float) -> Run:
+    def _last_words(self) -> str:
+        """Return the start of what was printed by the call in which the process ended."""
+        with suppress(OSError), (self.folder / PRINTED_FILE).open("rb") as file:
+            start = file.read(PRINTED_KEPT)
+            return self.build.restore(start + (b"\n..." if len(start) == PRINTED_KEPT else b""))
+        return ""
+
+    def _read(
+        self, dice: Dice, kind: str, value: int | str, trace: str, seconds: float, printed: str
+    ) -> Run:
+        run = self._outcome(dice, kind, value, trace, seconds)
+        if printed:
+            run.printed = self.build.restore(printed.encode())
+        return run
+
+    def _outcome(self, dice: Dice, kind: str, value: int | str, trace: str, seconds: float) -> Run:
         if seconds > self.limits.seconds:
             return Run(dice, None, seconds, Failure("cpu"))
         if kind == "answer":

@@ -1,9 +1,11 @@
 """Runs one Python function, input after input, as a script of its own.
 
 It imports nothing of the project, so the solver's neighbours may have any name. Each line in
-is ten dice; each line out is JSON: [kind, value, traceback, CPU seconds].
+is ten dice, or empty to end it. Each line out is JSON: [kind, value, traceback, CPU seconds, what
+the call printed].
 """
 
+import io
 import json
 import operator
 import os
@@ -14,9 +16,70 @@ import time
 import traceback
 import types
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 Reply = tuple[str, object, str]
+
+PRINTED_FILE = "yutnori-printed"  # In its temporary folder.
+PRINTED_KEPT = 1000  # Bytes at each end of what one call prints.
+
+
+class Printed:
+    """The start and the end of what the current call has printed.
+
+    The start also goes to a file at once, where it is found if the call never returns.
+    """
+
+    def __init__(self, file: io.FileIO) -> None:
+        self._file, self._start, self._end, self._size = file, b"", b"", 0
+
+    def add(self, data: bytes) -> None:
+        self._size += len(data)
+        if room := PRINTED_KEPT - len(self._start):
+            self._start += data[:room]
+            with suppress(OSError):  # A full disk is not the function's fault.
+                self._file.write(data[:room])
+            data = data[room:]
+        self._end = (self._end + data[-PRINTED_KEPT:])[-PRINTED_KEPT:]
+
+    def take(self) -> str:
+        """Return the text, and begin anew."""
+        for stream in sys.stdout, sys.stderr:
+            with suppress(Exception):  # The function may have closed or replaced it.
+                stream.flush()
+        if not self._size:
+            return ""
+        gap = b"\n...\n" if self._size > 2 * PRINTED_KEPT else b""
+        text = (self._start + gap + self._end).decode("utf-8", "replace")
+        self._start, self._end, self._size = b"", b"", 0
+        with suppress(OSError):
+            self._file.seek(0)
+            self._file.truncate()
+        return text
+
+
+class Capture(io.RawIOBase):
+    """The bytes under sys.stdout or sys.stderr."""
+
+    def __init__(self, printed: Printed, descriptor: int) -> None:
+        self._printed, self._descriptor, self.name = printed, descriptor, descriptor
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def write(self, data: Any) -> int:
+        data = bytes(data)
+        self._printed.add(data)
+        return len(data)
+
+
+def capturing(printed: Printed, descriptor: int) -> io.TextIOWrapper:
+    raw = Capture(printed, descriptor)
+    return io.TextIOWrapper(raw, "utf-8", "backslashreplace", "\n", line_buffering=True)
 
 
 def load(order: dict[str, Any]) -> Any:
@@ -61,9 +124,13 @@ def main() -> None:
         nothing = os.open(os.devnull, os.O_RDWR)
         os.dup2(nothing, 0)
         os.dup2(nothing, 1)
+        printed = Printed(io.FileIO(os.path.join(os.environ["TMPDIR"], PRINTED_FILE), "w"))
+        # A stream that nothing refers to is closed, even if the solver has wrapped its buffer anew.
+        streams = capturing(printed, 1), capturing(printed, 2)
+        sys.stdout, sys.stderr = streams
 
         def send(reply: Reply, seconds: float = 0.0) -> None:
-            replies.write(json.dumps([*reply, seconds]).encode() + b"\n")
+            replies.write(json.dumps([*reply, seconds, printed.take()]).encode() + b"\n")
 
         with open(sys.argv[1], "rb") as file:
             order = pickle.load(file)
@@ -73,6 +140,8 @@ def main() -> None:
             return send(failure(error))
         send(("ready" if callable(solve) else "missing", "", ""))
         for line in requests:
+            if not line.strip():
+                break
             dice, started = list(map(int, line.split())), time.process_time()
             send(call(solve, dice), time.process_time() - started)
 

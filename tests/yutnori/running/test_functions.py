@@ -41,6 +41,45 @@ def test_whatever_a_function_does_ends_in_a_verdict(body, verdict):
     assert (result.verdict, result.runs) == (verdict, 1)
 
 
+def printed_by(source, **options):
+    write("s.py", "import io, logging, os, sys\n" + source)
+    result = result_of("s.py:solve", explain=False, jobs=1, **options)
+    return [discrepancy.printed for discrepancy in result.discrepancies]
+
+
+def test_failing_call_keeps_what_it_alone_printed_to_either_stream():
+    source = """
+logging.basicConfig(format="%(message)s")
+print("loading")
+def solve(dice):
+    print("첫째", dice[0])
+    logging.error("second")
+    sys.stdout.buffer.write(b"\\xff")
+    print("no newline", end="")
+    return 190
+"""
+    printed = printed_by(source, cases=[SAMPLE, [5] * 10], only_cases=True)
+    assert printed == ["첫째 5\nsecond\n\ufffdno newline"]
+
+
+@pytest.mark.parametrize("ending", ["1 // 0", "os._exit(1)", "while True: pass"])
+def test_what_was_printed_outlives_the_call(ending):
+    source = f"def solve(dice):\n print('so far')\n {ending}"
+    assert printed_by(source, dice=SAMPLE, time_limit=0.2) == ["so far\n"]
+
+
+def test_only_the_ends_of_a_flood_are_kept():
+    source = "def solve(dice):\n for n in range(300): print(n, 'x' * 10**6, n)"
+    (printed,) = printed_by(source, dice=SAMPLE, memory_limit=100)
+    assert printed == f"0 {'x' * 998}\n...\n{'x' * 995} 299\n"
+
+
+def test_function_may_wrap_or_close_its_output():
+    wrap = "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\n"
+    source = wrap + "def solve(dice): print('wrapped'); sys.stderr.close(); return 0"
+    assert printed_by(source, dice=SAMPLE) == ["wrapped\n"]
+
+
 def test_solver_stops_at_its_third_crash_and_the_others_stand():
     write("s.py", "import os\ndef solve(dice): os._exit(3)")
     findings = yutnori.check("s.py:solve", "transitions", examples=0)
