@@ -9,7 +9,7 @@ WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache \
 
 .PHONY: check test test-slow lint test-wheel test-windows test-compilers test-unprivileged
 
-check: .venv/installed
+check: .venv/cross-check
 	@mkdir -p build; $(BIN)/yutnori check --output build/report.md --output build/report.html \
 		--output build/report.json; status=$$?; \
 		echo; echo 'The report is in build/report.md, .html and .json'; exit $$status
@@ -62,9 +62,15 @@ test-windows: .venv/tools
 	$(WINE_PYTEST) -n 2 --showlocals -o junit_logging=all --junitxml=.wine/tests.xml || \
 		($(BIN)/python tests/unstarted.py .wine/tests.xml && $(WINE_PYTEST) --last-failed)
 
-.venv/installed: pyproject.toml
+# The cross-check runs as a command, or under pytest-xdist.
+.venv/cross-check: pyproject.toml
 	@echo 'Installing into .venv, which takes about a minute the first time...'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -e . 'pytest>=8' pytest-xdist
+	touch $@
+
+.venv/installed: .venv/cross-check
+	@echo 'Installing what the tests need...'
 	$(BIN)/pip install --quiet -e '.[test]'
 	touch $@
 
