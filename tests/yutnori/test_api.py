@@ -1,4 +1,5 @@
-import hypothesis
+import inspect
+
 import pytest
 from hypothesis import configuration, given, settings
 from hypothesis.database import InMemoryExampleDatabase
@@ -7,6 +8,7 @@ import yutnori
 from solvers.transitions import solve
 from tests.helpers import SAMPLE, WHOLE, seeded
 from yutnori import crosscheck
+from yutnori.pytest_run import RUNS, PytestRun
 from yutnori.testing import assert_agrees
 
 
@@ -55,7 +57,7 @@ def profile(monkeypatch):
     """Its example database, and the inputs of each check that is made under it."""
     before = settings.get_current_profile_name()
     database, checked, cross_check = InMemoryExampleDatabase(), [], crosscheck.cross_check
-    monkeypatch.setattr(hypothesis.core, "global_force_seed", None)
+    RUNS.append(PytestRun())  # Neither this run's seed nor its report concerns these checks.
     settings.register_profile("mine", derandomize=False, database=database, max_examples=12)
     settings.load_profile("mine")
     monkeypatch.setattr(
@@ -63,22 +65,42 @@ def profile(monkeypatch):
     )
     yield database, checked
     settings.load_profile(before)
+    RUNS.pop()
 
 
-def test_assert_agrees_follows_the_profile_and_the_seed(profile, monkeypatch):
-    monkeypatch.setattr(hypothesis.core, "global_force_seed", 77)
+def test_assert_agrees_follows_the_profile_and_the_seed(profile):
+    RUNS[-1].hypothesis_seed = "77"
     assert_agrees(solve)
     (inputs,) = profile[1]
     assert (inputs.seed, inputs.drawing.count) == (77, 12)
     assert len({*inputs.own, *inputs.core, *inputs.wide}) == WHOLE
 
 
-def test_derandomize_outranks_the_seed_as_in_hypothesis(profile, monkeypatch):
+def test_derandomize_outranks_the_seed_as_in_hypothesis(profile):
     settings.register_profile("mine", derandomize=True, max_examples=12)
     settings.load_profile("mine")
-    monkeypatch.setattr(hypothesis.core, "global_force_seed", 77)
-    assert_agrees(solve)
+    RUNS[-1].hypothesis_seed = "77"
+    assert_agrees(solve, dice=SAMPLE)
     assert profile[1][0].seed == 0
+
+
+def test_assert_agrees_takes_the_keywords_of_check():
+    def keywords(function):
+        return list(inspect.signature(function).parameters)[1:]
+
+    assert keywords(assert_agrees) == keywords(yutnori.check)
+
+
+def test_keywords_outrank_hypothesis_and_leave_its_database_alone(profile):
+    database, checked = profile
+    RUNS[-1].hypothesis_seed = "any text"
+    with pytest.raises(AssertionError, match="test_api:<lambda>  WRONG"):
+        assert_agrees(lambda dice: 0, examples=0, seed=0, explain=False)
+    assert (checked[0].seed, checked[0].drawing.count) == (0, 0)
+    RUNS[-1].hypothesis_seed = None
+    with pytest.raises(AssertionError):
+        assert_agrees(lambda dice: 0, dice=SAMPLE, explain=False)
+    assert not database.data
 
 
 def test_assert_agrees_fails_with_the_report_and_runs_that_input_first_until_it_passes(profile):

@@ -14,6 +14,12 @@ def test_agrees() -> None:
     assert_agrees(in_the_test_module)
 
 
+def test_keywords_have_types() -> None:
+    assert_agrees(in_the_test_module, dice="1234123412", time_limit=5, explain=False)
+    with pytest.raises(ValueError, match="it takes"):
+        assert_agrees(in_the_test_module, jobs="2")  # type: ignore[arg-type]
+
+
 def test_fails_with_the_report() -> None:
     with pytest.raises(AssertionError, match="It answered 190 to every input"):
         assert_agrees("solvers.mine:constant")
