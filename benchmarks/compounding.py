@@ -1,34 +1,27 @@
-"""How many random compound faults the suite exposes: python -m benchmarks.compounding [SORT]
+"""How many random compound faults the suite exposes: python -m benchmarks.compounding SEED
 
 Each is two or three parts of one sort, or of mixed sorts. The suite was built from none of them.
-Each is also written as a C program, and checked.
 """
 
+import argparse
 import random
-import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
-import numpy as np
 from tabulate import tabulate
 
 from benchmarks.measuring import share, uniform
 from oracle import suite
 from oracle.board import NEXT, NUMBERED, SQUARES
-from oracle.compiled import tables
+from oracle.compiled import answers
 from oracle.dice import FACES, SAMPLES, Dice, index_of
 from oracle.mistakes import Mistake, rules_for
 from oracle.rules import Rules
 from oracle.table import all_answers, right_answers
 from tools import atoms
-from yutnori import crosscheck
-from yutnori.checking.budget import CHECK_SECONDS
-from yutnori.checking.options import Options
 
 COUNT = 500
-PROGRAM = (Path(__file__).with_name("programs") / "from_a_table.c.txt").read_text()
+AT_ONCE = 100  # Inputs to answer before looking for a wrong answer among them.
 MISSED = list(atoms.missed_blocks())
 
 
@@ -49,54 +42,42 @@ PARTS: dict[str, Callable[[random.Random], Mistake]] = {
 }
 
 
-def _written(rules: Rules, path: Path) -> Path:
-    """As a C program that plays by them, from a table."""
-    rows = (
-        ", ".join(f"{{{to}, {score}, {blockers}}}" for to, score, blockers in square)
-        for square in tables(rules)[0][:, :, 0].tolist()
-    )
-    path.write_text(PROGRAM.replace("TABLE", ",\n".join(f"{{{row}}}" for row in rows)))
-    return path
+def _fault(sort: str, chance: random.Random) -> Rules:
+    makers = [
+        PARTS.get(sort) or chance.choice(list(PARTS.values())) for _ in range(chance.choice((2, 3)))
+    ]
+    return rules_for(*(make(chance) for make in makers), lanes=True)
 
 
-def _found(source: Path, exposing: list[Dice]) -> bool:
-    """A check runs the whole suite, so where an input of it should fail, that one is enough."""
-    options = Options(seed=0, budget=CHECK_SECONDS, dice=next(iter(exposing), None))
-    findings = crosscheck.check([source], options, how=lambda *both: crosscheck.find(*both)[0])
-    return findings.solvers[0].verdict == "wrong"
+def _exposes(inputs: Sequence[Dice], rules: Rules) -> bool:
+    for start in range(0, len(inputs), AT_ONCE):
+        some = inputs[start : start + AT_ONCE]
+        if (answers(some, rules) != right_answers()[[index_of(dice) for dice in some]]).any():
+            return True
+    return False
 
 
-def main(only: str, source: Path) -> None:
-    chance, data = random.Random(0), suite.load()
-    whole = SAMPLES + data.inputs
-    sets = [SAMPLES + data.core, whole, uniform(len(whole))]
-    indexes = [[index_of(dice) for dice in inputs] for inputs in sets]
+def main(seed: int) -> None:
+    chance, data = random.Random(seed), suite.load()
+    core = SAMPLES + data.core
+    random_inputs = uniform(len(core) + len(data.wide), seed)
     sorts = [*PARTS, "mixed"]
-    exposed: dict[str, list[list[bool]]] = {sort: [] for sort in sorts}
+    exposed: dict[str, list[tuple[bool, bool, bool]]] = {sort: [] for sort in sorts}
     for number in range(COUNT):
         sort = sorts[number % len(sorts)]
-        makers = [
-            PARTS.get(sort) or chance.choice(list(PARTS.values()))
-            for _ in range(chance.choice((2, 3)))
-        ]
-        rules = rules_for(*(make(chance) for make in makers), lanes=True)
-        if only in sort and (wrong := all_answers(rules) != right_answers()).any():
-            found = [bool(wrong[each].any()) for each in indexes]
-            exposing = [dice for dice in whole if wrong[index_of(dice)]]
-            exposed[sort].append([*found, _found(_written(rules, source), exposing)])
+        rules = _fault(sort, chance)
+        by_core = _exposes(core, rules)
+        by_suite = by_core or _exposes(data.wide, rules)
+        # Only the whole table can tell a fault that the suite misses from a harmless one.
+        if by_suite or (all_answers(rules) != right_answers()).any():
+            exposed[sort].append((by_core, by_suite, _exposes(random_inputs, rules)))
     exposed["all"] = [row for rows in exposed.values() for row in rows]
-    rows = [
-        [sort, *map(share, np.array(found).T.tolist())] for sort, found in exposed.items() if found
-    ]
-    print(
-        tabulate(
-            rows,
-            ["harmful faults", "core", "whole suite", "as many uniform dice", "as source"],
-            "github",
-        )
-    )
+    rows = [[sort, *map(share, zip(*found, strict=True))] for sort, found in exposed.items()]
+    headers = ["harmful faults", "core", "whole suite", "as many uniform dice"]
+    print(tabulate(rows, headers, "github"))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main("".join(sys.argv[1:2]), Path(scratch, "faulty.c"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seed", type=int, help="the seed of the faults and of the uniform dice")
+    main(parser.parse_args().seed)

@@ -14,7 +14,7 @@ from oracle.dice import SAMPLES, Dice
 from oracle.mistakes import SEEN, Mistake
 
 DATA = Path(__file__).with_name("suite.json")
-TRACED, REVEALING = DATA.with_name("traced.txt"), DATA.with_name("revealing.txt")
+REVEALING = DATA.with_name("revealing.txt")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Behaviour:
 class Suite:
     core: tuple[Dice, ...]  # The core inputs, which expose every known mistake.
     wide: tuple[Dice, ...]  # The extra inputs, which expose the remaining false and missed blocks.
+    by_lane: tuple[Dice, ...]  # The last of `wide`: for false blocks that depend on a piece's lane.
     atoms: Mapping[str, int]  # How many such blocks change an answer, by kind.
     behaviours: tuple[Behaviour, ...]
     harmless: tuple[Mistake, ...]  # The known mistakes that change no answer.
@@ -51,7 +52,7 @@ def _dice(digits: str) -> Dice:
 @cache
 def load() -> Suite:
     data = json.loads(DATA.read_bytes())
-    core, wide = (tuple(map(_dice, data[tier])) for tier in ("core", "wide"))
+    core, wide, by_lane = (tuple(map(_dice, data[tier])) for tier in ("core", "wide", "by_lane"))
     known = SAMPLES + core
     behaviours = tuple(
         Behaviour(
@@ -62,18 +63,14 @@ def load() -> Suite:
         for row in data["behaviours"]
     )
     harmless = tuple(map(Mistake.parse, data["harmless"]))
-    return Suite(core, wide, data["atoms"], behaviours, harmless, data["fingerprint"])
-
-
-@cache
-def traced() -> tuple[Dice, ...]:
-    """Return the inputs whose traces show the most, best first. tools/situations.py picks them."""
-    return tuple(map(_dice, TRACED.read_text().split()))
+    return Suite(
+        core, wide + by_lane, by_lane, data["atoms"], behaviours, harmless, data["fingerprint"]
+    )
 
 
 @cache
 def revealing() -> tuple[Dice, ...]:
-    """Return a few traced inputs that give each known mistake a departure or a wrong answer."""
+    """Return a few inputs whose traces give each known mistake a departure or a wrong answer."""
     return tuple(map(_dice, REVEALING.read_text().split()))
 
 

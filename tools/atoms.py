@@ -2,7 +2,8 @@
 
 An atom is one square, one die and one square with another piece on it. A false block refuses that
 move, so an input exposes it if every best play makes the move. A missed block allows it.
-Missed blocks are taken lane by lane. So taken, false ones would need 400 more inputs.
+On the board where each lane has its own copy of the shared squares, an atom applies only to pieces
+that came by particular lanes. Missed blocks are taken on that board, and false ones on both.
 """
 
 from collections import Counter, defaultdict
@@ -15,7 +16,7 @@ from oracle.board import SHARED, copies, real
 from oracle.compiled import answers
 from oracle.dice import FACES, INPUTS, LENGTH, Dice, dice_at, index_of
 from oracle.mistakes import Mistake, rules_for
-from oracle.rules import LANED, RULES
+from oracle.rules import LANED, RULES, Rules
 from oracle.table import all_answers, backwards, layers, right_answers
 
 CHOICES = 500  # How many of its exposing inputs an atom is covered from.
@@ -25,8 +26,9 @@ SPAN = 64 * len(FACES) * 64  # The numbers of the false blocks lie below this.
 class BestPlays:
     """Every best play of any input, read off the tables that all the answers come from."""
 
-    def __init__(self) -> None:
-        self.moves, self.layers = Moves(RULES), list(layers(RULES))
+    def __init__(self, rules: Rules) -> None:
+        self.by_lane = rules is LANED
+        self.moves, self.layers = Moves(rules), list(layers(rules))
         self.values = list(backwards(self.layers))[::-1]
 
     def _best_plays(self, indexes: Indexes) -> tuple[Indexes, Table]:
@@ -70,13 +72,17 @@ class BestPlays:
         move, standing = divmod(atom, 64)
         origin, die = divmod(move, len(FACES))
         squares = self.moves.squares
+        if self.by_lane:
+            squares = [exactly(square) for square in squares]
         return Mistake("entry-blocked", (squares[origin], die + 1, squares[standing]))
 
 
-def missed_blocks() -> Iterator[Mistake]:
-    def exactly(square: str) -> str:
-        return f"{square}@ring" if square == SHARED[-1] else square
+def exactly(square: str) -> str:
+    """Return the name by which a mistake means only this square of the board with lanes."""
+    return f"{square}@ring" if square == SHARED[-1] else square
 
+
+def missed_blocks() -> Iterator[Mistake]:
     unreachable = SHARED[:-1]  # Where each shortcut has its copies, no lane leads to these.
     for (origin, die), options in LANED.options.items():
         if options and options[0].blockers and origin not in unreachable:
@@ -100,9 +106,9 @@ def _exposing(plays: BestPlays) -> dict[int, list[int]]:
     return {atom: indexes[:CHOICES] for atom, indexes in found.items()}
 
 
-def _cover_false(have: Sequence[int]) -> tuple[list[int], int]:
+def _cover_false(have: Sequence[int], rules: Rules) -> tuple[list[int], int]:
     """More inputs, and how many false blocks are harmful. The rarest left picks each input."""
-    plays = BestPlays()
+    plays = BestPlays(rules)
     exposing = _exposing(plays)
     left = exposing.keys() - set().union(*plays.false_blocks(have))
     chosen: dict[int, set[int]] = {}
@@ -129,7 +135,7 @@ def _cover_false(have: Sequence[int]) -> tuple[list[int], int]:
 
 def cover(have: Sequence[Dice]) -> tuple[list[Dice], dict[str, int]]:
     """The inputs to add to those we `have`, and how many harmful atoms there are."""
-    added, false = _cover_false([index_of(dice) for dice in have])
+    added, false = _cover_false([index_of(dice) for dice in have], RULES)
     inputs = [*have, *map(dice_at, added)]
     missed = 0
     for mistake in missed_blocks():
@@ -140,3 +146,9 @@ def cover(have: Sequence[Dice]) -> tuple[list[Dice], dict[str, int]]:
             inputs.append(dice_at(int(wrong.argmax())))
             missed += 1
     return inputs[len(have) :], {"false": false, "missed": missed}
+
+
+def cover_by_lane(have: Sequence[Dice]) -> tuple[list[Dice], int]:
+    """Return the inputs to add for the false blocks taken lane by lane, and how many do harm."""
+    added, harmful = _cover_false([index_of(dice) for dice in have], LANED)
+    return [dice_at(index) for index in added], harmful

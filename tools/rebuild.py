@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from oracle.arrays import Indexes, Table
-from oracle.dice import INPUTS, SAMPLES, dice_at, index_of
+from oracle.dice import INPUTS, SAMPLES, Dice, dice_at, index_of
 from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import Rules
 from oracle.suite import DATA
@@ -106,8 +106,23 @@ def choose(groups: Sequence[Group], exposes: NDArray[np.bool_]) -> list[int]:
     return chosen
 
 
-def _digits(index: int) -> str:
-    return "".join(map(str, dice_at(index)))
+def _as_json(inputs: Sequence[Dice]) -> str:
+    return json.dumps(["".join(map(str, dice)) for dice in inputs])
+
+
+def tiers(core: Sequence[Dice]) -> str:
+    """Return the lines of the file that list the inputs. All of them follow from the core."""
+    wide, harmful = atoms.cover([*SAMPLES, *core])
+    # The lowest answer and the highest, for a number that is kept in too small a type.
+    extremes = right_answers().argmin(), right_answers().argmax()
+    wide[:0] = (dice_at(int(index)) for index in extremes)
+    by_lane, harmful["false_by_lane"] = atoms.cover_by_lane([*SAMPLES, *core, *wide])
+    return (
+        f'"core": {_as_json(core)},\n'
+        f'"wide": {_as_json(wide)},\n'
+        f'"by_lane": {_as_json(by_lane)},\n'
+        f'"atoms": {json.dumps(harmful)},\n'
+    )
 
 
 def build() -> str:
@@ -134,15 +149,11 @@ def build() -> str:
         }
         lines.append(json.dumps(record, separators=(",", ":")))
     harmless = [each.id for group in surveyed if not group.wrong_inputs for each in group.mistakes]
-    wide, harmful = atoms.cover([dice_at(int(index)) for index in pool[known]])
-    # The lowest answer and the highest, for a number that is kept in too small a type.
-    wide[:0] = (dice_at(int(each)) for each in (right_answers().argmin(), right_answers().argmax()))
+    core = [dice_at(int(index)) for index in pool[suite]]
     behaviours = ",\n".join(lines)
     return (
         f'{{"fingerprint": "{fingerprint()}",\n'
-        f'"core": {json.dumps([_digits(int(index)) for index in pool[suite]])},\n'
-        f'"wide": {json.dumps([_digits(index_of(dice)) for dice in wide])},\n'
-        f'"atoms": {json.dumps(harmful)},\n'
+        f"{tiers(core)}"
         f'"harmless": {json.dumps(harmless)},\n'
         f'"behaviours": [\n{behaviours}\n]}}\n'
     )

@@ -1,7 +1,7 @@
 """The inputs whose traces stand in for the core: `python -m tools.revealing`.
 
-Run it after `tools.rebuild` and `tools.situations`. The inputs are chosen among the first that a
-check traces anyway.
+Run it after `tools.rebuild` and `tools.situations`. The inputs are chosen among the first of
+traced.txt, whose traces show the most false and missed blocks.
 """
 
 import numpy as np
@@ -12,6 +12,7 @@ from oracle.dice import Dice
 from oracle.mistakes import Mistake, rules_for
 from oracle.plays import codes
 from oracle.rules import RULES, NotModelled
+from tools import situations
 
 CANDIDATES = 45
 
@@ -33,7 +34,7 @@ def reveals(dice: Dice, mistake: Mistake) -> bool:
 
 def chosen() -> list[Dice]:
     """Each reveals the most known mistakes that those before it do not."""
-    first, *candidates = suite.traced()[:CANDIDATES]
+    first, *candidates = situations.traced()[:CANDIDATES]
     harmful = [mistake for each in suite.load().behaviours for mistake in each.mistakes]
     left, inputs = {each for each in harmful if not reveals(first, each)}, [first]
     offers = {dice: {each for each in left if reveals(dice, each)} for dice in candidates}

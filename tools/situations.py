@@ -1,9 +1,11 @@
-"""The inputs to trace, chosen from the suite: `python -m tools.situations`.
+"""The candidates for `tools.revealing`, chosen from the suite: `python -m tools.situations`.
 
 A situation is a move from one square with one die while a piece stands on another, with each
 lane's copy of a shared square taken apart. An input *shows* it if wrongly refusing that move, or
 wrongly allowing it, changes the gains that the plays can have.
 """
+
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from oracle.mistakes import Mistake, rules_for
 from oracle.plays import CODE, GAIN, PARENT, PIECE, POSITION, TURN, every_play
 from oracle.rules import LANED
 
+TRACED = Path(__file__).with_name("traced.txt")
 SPAN = 1 << 15  # A situation's number lies below this.
 NO_COLLISIONS = rules_for(Mistake("no-collisions"), lanes=True)
 
@@ -46,9 +49,23 @@ def shown(dice: Dice) -> set[int]:
     return {*false.tolist(), *(missed.ravel() + SPAN).tolist()}
 
 
+def offered() -> list[Dice]:
+    """Return the inputs to choose from.
+
+    Those for the lanes are left out, so that they do not change the inputs that a check traces.
+    """
+    data = suite.load()
+    return [dice for dice in (*SAMPLES, *data.inputs) if dice not in data.by_lane]
+
+
+def traced() -> list[Dice]:
+    """Return the committed choice: the inputs whose traces show the most, best first."""
+    return [tuple(map(int, digits)) for digits in TRACED.read_text().split()]
+
+
 def chosen() -> list[Dice]:
     """Each shows the most that those before it leave unshown."""
-    offers = {dice: shown(dice) for dice in (*SAMPLES, *suite.load().inputs)}
+    offers = {dice: shown(dice) for dice in offered()}
     inputs, seen = [], set[int]()
     while new := offers[best := max(offers, key=lambda dice: len(offers[dice] - seen))] - seen:
         inputs.append(best)
@@ -57,4 +74,4 @@ def chosen() -> list[Dice]:
 
 
 if __name__ == "__main__":
-    suite.TRACED.write_bytes(b"".join(b"%d" * 10 % dice + b"\n" for dice in chosen()))
+    TRACED.write_bytes(b"".join(b"%d" * 10 % dice + b"\n" for dice in chosen()))

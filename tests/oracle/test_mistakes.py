@@ -1,12 +1,14 @@
 import random
+from collections import Counter
 
 import pytest
 
 from oracle import compiled, suite
-from oracle.dice import SAMPLES, dice_at, index_of
+from oracle.board import COPIES, LANES
+from oracle.dice import FACES, INPUTS, SAMPLES, dice_at, index_of
 from oracle.grading import exposed
 from oracle.mistakes import SEEN, Mistake, listed, rules_for
-from oracle.rules import RULES
+from oracle.rules import LANED, RULES
 from oracle.table import all_answers, right_answers
 from tests.helpers import rules_named
 from tools import atoms, rebuild
@@ -84,8 +86,8 @@ def shows(mistake, inputs):
 
 @pytest.mark.slow
 def test_whole_suite_exposes_every_harmful_false_block():
-    inputs, plays = SAMPLES + DATA.inputs, atoms.BestPlays()
-    assert len(set(inputs)) == len(inputs) <= 1600
+    inputs, plays = SAMPLES + DATA.inputs, atoms.BestPlays(RULES)
+    assert len(set(inputs)) == len(inputs) <= 2000
     assert {right_answers()[index_of(dice)] for dice in inputs} >= {113, 284}
     found = plays.false_blocks([index_of(dice) for dice in inputs])
     witness = {atom: dice for dice, each in zip(inputs, found, strict=True) for atom in each}
@@ -95,6 +97,32 @@ def test_whole_suite_exposes_every_harmful_false_block():
     others = [(move * 64 + standing) for move in range(160) for standing in range(33)]
     for atom in random.Random(0).sample(sorted(set(others) - witness.keys()), 10):
         assert (all_answers(rules_for(plays.mistake(atom))) == right_answers()).all()
+
+
+def test_whole_suite_exposes_every_harmful_false_block_lane_by_lane():
+    inputs, plays = SAMPLES + DATA.inputs, atoms.BestPlays(LANED)
+    found = plays.false_blocks([index_of(dice) for dice in inputs])
+    witness = {atom: dice for dice, blocks in zip(inputs, found, strict=True) for atom in blocks}
+    assert len(witness) == DATA.atoms["false_by_lane"]
+    # Each of the last inputs is there for a block that no other input exposes.
+    times = Counter(atom for blocks in found for atom in blocks)
+    assert inputs[-len(DATA.by_lane) :] == DATA.by_lane
+    assert all(any(times[atom] == 1 for atom in blocks) for blocks in found[-len(DATA.by_lane) :])
+    # Another engine confirms a sample, and random inputs expose no block that the suite misses.
+    chance = random.Random(0)
+    for atom in chance.sample(sorted(witness), 300):
+        assert shows(plays.mistake(atom), [witness[atom]])
+    assert set().union(*plays.false_blocks(chance.sample(range(INPUTS), 30_000))) <= witness.keys()
+
+
+@pytest.mark.slow
+def test_false_block_in_one_lane_that_the_suite_does_not_expose_is_harmless():
+    chance, squares = random.Random(0), [*LANES["ring-10"], *COPIES]
+    for _ in range(20):
+        block = chance.choice(COPIES), chance.choice(FACES), chance.choice(squares)
+        mistake = Mistake("entry-blocked", block)
+        if not shows(mistake, SAMPLES + DATA.inputs):
+            assert (all_answers(rules_for(mistake)) == right_answers()).all(), mistake.id
 
 
 @pytest.mark.slow

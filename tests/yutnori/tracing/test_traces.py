@@ -129,13 +129,13 @@ def test_best_of_every_play_is_the_answer(mistake):
 
 
 @pytest.mark.slow
-def test_each_input_to_trace_shows_something_new_and_they_leave_nothing_in_the_suite():
+def test_each_candidate_to_trace_shows_something_new_and_they_leave_nothing_that_was_offered():
     seen = set()
-    for dice in suite.traced():
+    for dice in situations.traced():
         shown = situations.shown(dice)
         assert shown - seen
         seen |= shown
-    assert all(situations.shown(dice) <= seen for dice in suite.load().inputs[::60])
+    assert all(situations.shown(dice) <= seen for dice in situations.offered()[::60])
 
 
 def test_first_move_that_is_made_before_the_search_is_read():
