@@ -7,6 +7,7 @@ score for every way that the remaining dice can fall. The start's row is the tab
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from oracle.dice import FACES, LENGTH, Dice, dice_at, index_of
 from oracle.rules import RULES, Rules
 
 STUCK = -10_000  # The value of a play that cannot go on: no ten scores lift it above zero.
+_computing = Lock()
 
 
 class Layer(NamedTuple):
@@ -68,10 +70,15 @@ def all_answers(rules: Rules) -> Table:
 
 
 @cache
-def right_answers() -> Table:
+def _right_answers() -> Table:
     table = all_answers(RULES)
     table.flags.writeable = False
     return table
+
+
+def right_answers() -> Table:
+    with _computing:  # Or each solver's thread would compute a table of its own.
+        return _right_answers()
 
 
 def right_answer(dice: Dice) -> int:

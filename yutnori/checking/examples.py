@@ -1,5 +1,6 @@
 """The process in which Hypothesis draws a check's dice. It starts in a temporary folder."""
 
+import gc
 import hashlib
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def draw(count: int, seed: int, batch: int) -> list[Dice]:
 
 
 def main(count: int, seed: int, batch: int) -> None:
+    gc.freeze()  # Hypothesis collects garbage, and would walk all that it imported each time.
     configuration.set_hypothesis_home_dir(Path.cwd())
     lines = ("".join(map(str, example)) for example in draw(count, seed, batch))
     Path("drawn").write_text("\n".join(lines))

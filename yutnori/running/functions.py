@@ -8,18 +8,14 @@ from pathlib import Path
 
 from oracle.dice import Dice
 from yutnori.languages.language import Limits
-from yutnori.running.building import Build, Unbuildable
+from yutnori.running.building import Unbuildable
 from yutnori.running.process import Output, Process, Stop
-from yutnori.running.programs import Program, lines
+from yutnori.running.programs import COVERAGE_VARIABLES, Program, lines
 from yutnori.running.runs import Failure, Run, failure_of
-from yutnori.running.solvers import Solver
 from yutnori.running.worker import PRINTED_FILE, PRINTED_KEPT
-from yutnori.running.workspace import Workspace
 
 LOAD_SECONDS = 10.0  # Importing a function's module is not part of any one run.
 EXIT_SECONDS = 2.0
-# With either of these, coverage.py measures each new Python process, and saves its data at exit.
-COVERAGE_VARIABLES = ("COVERAGE_PROCESS_START", "COVERAGE_PROCESS_CONFIG")
 
 
 class NoSuchFunction(Exception):
@@ -61,12 +57,6 @@ class FunctionCaller(Resident):
 
     used = False
     _is_idle = False
-
-    def __init__(self, solver: Solver, build: Build, workspace: Workspace) -> None:
-        super().__init__(solver, build, workspace)
-        if solver.altered:  # The lines of our copies are not the user's.
-            for name in COVERAGE_VARIABLES:
-                self.env.pop(name, None)
 
     def exchange(self, data: bytes, count: int, limits: Limits, stop: Stop) -> Output:
         self._is_idle = False

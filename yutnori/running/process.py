@@ -104,6 +104,7 @@ class Process:
             new_lines = self._receive(out, err, clip)
             if lines and new_lines:
                 heard, use = heard + new_lines, _Use(cpu_before=None)
+                self._looks = 0
                 if heard >= lines:
                     return Output(bytes(out), bytes(err), waited=waited)
                 if lines - heard > 64:
@@ -152,7 +153,7 @@ class Process:
         self._looked, self._looks = time.monotonic(), self._looks + 1
         with suppress(psutil.Error):
             self._family = self._family or [psutil.Process(self._child.pid)]
-            # Finding children reads the whole process table: a long-lived worker gets fewer scans.
+            # Finding children reads the whole process table, so a quick call gets no scan.
             if self._looks % (4 if self._looks < 40 else 20) == 0:
                 found = psutil.Process(self._child.ancestor).children(recursive=True)
                 self._family[1:] = [each for each in found if each.pid != self._child.pid]

@@ -15,6 +15,8 @@ from yutnori.running.standard_input import PIPE_HOLDS
 from yutnori.running.workspace import Workspace, empty
 
 FIRST_BATCH = 16
+# With either of these, coverage.py measures each new Python process, and saves its data at exit.
+COVERAGE_VARIABLES = ("COVERAGE_PROCESS_START", "COVERAGE_PROCESS_CONFIG")
 INPUT_FILE, OUTPUT_FILE = "input.txt", "output.txt"
 
 
@@ -34,6 +36,9 @@ class Program:
         writable = workspace.root if isinstance(solver, Function) else self.folder
         allowed = building.access(solver, (*build.readable, workspace.root), writable)
         self.env = workspace.environment(self.folder, allowed)
+        if solver.altered:  # The lines of our copies are not the user's.
+            for name in COVERAGE_VARIABLES:
+                self.env.pop(name, None)
         self.sandbox = system.Sandbox(allowed) if allowed else None
 
     def prepare(self, stop: Stop) -> None:
