@@ -135,6 +135,7 @@ class Patch:
     shown: tuple[Line, ...] = ()
     saved: str | None = None
     text: str = ""  # The whole patched file.
+    rewrite: bool = False  # It replaces most of the program.
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,8 @@ class Lead:
     kind: LeadKind = "mutant"
     sure: bool = False
     mistake: str | None = None  # The id of the one that it is for.
+    entry: tuple[int, int] | None = None  # Where in `text` the suspect entry of a table stands.
+    # Only saved reports of release 0.3 have these, and leads of the kind "occupancy".
     values: tuple[Value, ...] = ()  # At the move that departs.
     names: tuple[str, ...] = ()  # The program's several names for a square that lanes share.
 
@@ -222,11 +225,16 @@ class Result:
     median: float | None = None  # CPU seconds of a run.
     replay: Replay | None = None
     partial: "Partial | None" = None
+    not_fixed: Message | None = None  # From `fix`: why it stopped with no patch.
     right_of: tuple[int, int] | None = None  # From `grade`: its right answers, and the inputs.
 
     @property
     def ok(self) -> bool:
         return self.verdict in ("agrees", "proved")
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict is not None and not self.ok
 
     def noting(self, *notes: Message) -> "Result":
         return replace(self, notes=(*self.notes, *notes))
@@ -244,7 +252,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Partial:
-    """A change that fixes one fault, after which the program is still wrong."""
+    """In a report saved by release 0.3, a change after which the program was still wrong."""
 
     patch: Patch
     remaining: Result  # The findings on the changed program.

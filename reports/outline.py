@@ -109,23 +109,17 @@ def provenance(findings: Facts, say: Words) -> Iterator[Block]:
         yield Code(command(action, arguments, findings.shell), say("reproduce-all"))
 
 
-def _counterexample(result: Result) -> Discrepancy | None:
-    """Return the input that the report is about: that of its first story, for a wrong answer."""
-    first = next((each.example for each in stories.stories(result)), None)
-    return first if first and result.verdict == "wrong" else result.lead
-
-
 def _solver(result: Result, anchor: str, say: Words, detailed: bool) -> Iterator[Block]:
     judged = verdict(result.verdict, say)
     yield Heading(visible(result.name), judged.upper(), judged.tone, anchor)
     if replay := result.replay:
         yield Paragraph([say("replayed", **vars(replay))])
-    for first in (result.problem, result.cause):
+    for first in result.not_fixed or result.problem, result.cause:
         if first:
             yield Paragraph([say.of(first)])
     if result.output:
         yield Code(result.output)
-    if example := _counterexample(result):
+    if example := stories.counterexample(result):
         yield from _discrepancy(example, say)
     if result.patch:
         return
@@ -151,7 +145,7 @@ def _commands(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
     if result.patch or not result.arguments:
         return
     again = command("check", result.arguments, findings.shell)
-    if example := _counterexample(result):
+    if example := stories.counterexample(result):
         # Some failures need the inputs before this one too.
         alone = result.verdict != "flaky" and example.alone
         inputs = f'--dice "{spell(example.dice)}"' if alone else f"--seed {findings.seed}"

@@ -24,6 +24,8 @@ def patch(result: Result, found: Patch, say: Words) -> Iterator[Block]:
     said = [stories.summary(part, say) for part in told.parts] if told and told.exact else []
     where = f"{visible(result.name)}:{','.join(map(str, found.lines))}"
     yield Heading(f"{where}  {' '.join(said) or say('patch-heading')}")
+    if found.rewrite:
+        yield Paragraph([say("patch-rewrite")])
     yield _diff(found)
     if found.saved is None:
         yield Paragraph([say("patch-agrees", count=found.inputs)])

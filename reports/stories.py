@@ -19,9 +19,10 @@ from reports.findings import (
     Result,
     Scene,
     Side,
-    Value,
 )
 from reports.words import Message, Words, message
+
+AROUND = 80  # The characters of a line that are shown on either side of an entry.
 
 
 class Story(NamedTuple):
@@ -54,6 +55,12 @@ def stories(result: Result) -> list[Story]:
         found.append(Story(part, departure, leads, failing.get(shown.dice) if shown else None))
     order = [*failing.values(), None]
     return sorted(found, key=lambda each: order.index(each.example))
+
+
+def counterexample(result: Result) -> Discrepancy | None:
+    """Return the input that the report is about: that of its first story, for a wrong answer."""
+    first = next((story.example for story in stories(result)), None)
+    return first if first and result.verdict == "wrong" else result.lead
 
 
 def summary(part: Part, say: Words) -> str:
@@ -104,33 +111,26 @@ def _rule(story: Story, told: Explanation | None, say: Words) -> Iterator[str]:
         yield Cell(say("another-fault"), tone="rule")
 
 
-def _value(found: Value) -> str:
-    """A line in a loop has a value for each pass."""
-    shown = found.values if len(set(found.values)) > 1 else found.values[:1]
-    return f"{found.expression} = {', '.join(map(str, shown))}"
+def _line_of(lead: Lead) -> str:
+    """Return a lead's line, or enough of a long one, with its suspect entry marked."""
+    if not lead.entry:
+        return _shortened(lead.text, 2 * AROUND)
+    start, end = lead.entry
+    before, after = lead.text[:start], lead.text[end:]
+    before = "... " + before[-AROUND:] if len(before) > AROUND else before
+    return f"{before}>>{lead.text[start:end]}<<{_shortened(after, AROUND)}"
 
 
-def _leads(leads: Sequence[Lead], anchor: str, say: Words) -> Iterator[Block]:
-    first, *others = leads
-    link = f"#{anchor}-line-{first.line}"
-    id = "lead-sure" if first.sure else f"lead-{first.kind}"
-    yield Paragraph([Cell(say(id, line=str(first.line)), link=link)])
-    values = list(map(_value, first.values))
-    rows = [f"{first.line:>4} | {first.text}"]
-    if values:
-        rows.append(f"     | {say('lead-values', values='; '.join(values))}")
-    yield Code("\n".join(rows), margin="")
-    lines = (
-        [say("lead-names", count=len(first.names), names=", ".join(first.names))]
-        if first.names
-        else []
-    )
-    if others:
-        numbers = ", ".join(str(each.line) for each in others)
-        said = say("lead-others" if others[1:] else "lead-other", lines=numbers)
-        lines.append(Cell(said, link=f"#{anchor}-line-{others[0].line}"))
-    if lines:
-        yield Paragraph(lines)
+def _shortened(text: str, most: int) -> str:
+    return text[:most] + " ..." if len(text) > most else text
+
+
+def _lead(lead: Lead, anchor: str, say: Words) -> Iterator[Block]:
+    id = "lead-entry" if lead.entry else "lead-sure" if lead.sure else f"lead-{lead.kind}"
+    yield Paragraph([Cell(say(id, line=str(lead.line)), link=f"#{anchor}-line-{lead.line}")])
+    yield Code(f"{lead.line:>4} | {_line_of(lead)}", margin="")
+    if lead.names:
+        yield Paragraph([say("lead-names", count=len(lead.names), names=", ".join(lead.names))])
 
 
 def _plays(story: Story, say: Words) -> Iterator[Block]:
@@ -160,7 +160,7 @@ def told(
     if lines:
         yield Paragraph(lines)
     if story.leads:
-        yield from _leads(story.leads, anchor, say)
+        yield from _lead(story.leads[0], anchor, say)
     if detailed:
         yield from _plays(story, say)
 

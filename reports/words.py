@@ -68,7 +68,7 @@ def catalogue(name: str) -> dict[str, dict[str, str]]:
 
 
 # In the order of need, so that `yutnori solve` reads as few as it can.
-CATALOGUES = ("commands.toml", "findings.toml", "errors.toml", "mistakes.toml")
+CATALOGUES = ("commands.toml", "findings.toml", "errors.toml", "mistakes.toml", "prompts.toml")
 
 
 def entry(id: str) -> dict[str, str]:

@@ -85,7 +85,7 @@ def short_final_check(monkeypatch):
         return replace(whole, core=whole.core[:40], wide=())
 
     monkeypatch.setattr("yutnori.repairing.fix.chosen", fewer)
-    monkeypatch.setattr("yutnori.repairing.versions.fresh_inputs", lambda runs: [])
+    monkeypatch.setattr("yutnori.repairing.trials.fresh_inputs", lambda runs: [])
 
 
 @pytest.fixture

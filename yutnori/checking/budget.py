@@ -8,6 +8,7 @@ from yutnori.running.pool import Pool, all_cores
 from yutnori.running.runs import Run
 
 CHECK_SECONDS, FIX_SECONDS, PROOF_SECONDS = 30.0, 120.0, 0.0
+WITH_A_COMMAND_SECONDS = 600.0  # A model on a laptop takes minutes to write out a program.
 STARTING = 0.001  # The seconds that a run costs us.
 
 MUTANT_SECONDS = 12.0  # At most, for one program's mutants.

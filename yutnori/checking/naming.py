@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from reports.encoding import decode
 from reports.findings import Result
+from reports.prompts import Subject
 from reports.words import Problem, os_errors_as, our_fault
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.languages import LANGUAGES, language_of, sources
@@ -70,6 +72,16 @@ def command(found: Sequence[Solver | Result], options: Options) -> tuple[str, ..
     return "check", *(word for name in names for word in name), *options.flags()
 
 
+def subject_of(solver: Solver) -> Subject:
+    """Return what a prompt says of a solver. Raise Problem if it has no source."""
+    if isinstance(solver, Command) or not (language := language_of(solver.path)):
+        raise Problem("prompt-needs-source", name=solver.name)
+    with os_errors_as("cannot-read", path=solver.path):
+        source = decode(solver.files.get(solver.path) or Path(solver.path).read_bytes())
+    function = solver.function if isinstance(solver, Function) else ""
+    return Subject(os.path.basename(solver.path), language.name, source, function)
+
+
 def long_name(named: Named | CommandLine) -> str:
     if isinstance(named, CommandLine):
         return named.text
@@ -83,7 +95,7 @@ def with_options(solver: Solver, options: Options) -> Solver:
     if options.batch and not isinstance(solver, Function):
         solver, more = replace(solver, batch=True), ["--batch"]
     if options.python and isinstance(solver, Source) and solver.language is PYTHON:
-        solver = replace(solver, python=_argv(options.python))
+        solver = replace(solver, python=argv_of(options.python))
         more += ["--python", options.python]
     if options.unconfined:
         solver = replace(solver, unconfined=True)
@@ -101,7 +113,7 @@ def with_options(solver: Solver, options: Options) -> Solver:
 def _solver(named: Named | CommandLine) -> Solver:
     text = long_name(named)
     if isinstance(named, CommandLine):
-        return Command(name=text, limits=OTHER, arguments=("--command", text), argv=_argv(text))
+        return Command(name=text, limits=OTHER, arguments=("--command", text), argv=argv_of(text))
     if not isinstance(named, str | os.PathLike):
         return Function(name=text, limits=OTHER, pickled=pickling.pickled(named), search=_search())
     if isinstance(named, str) and text in built_in():
@@ -159,7 +171,7 @@ def _existing(file: str) -> str:
     return os.path.abspath(file)
 
 
-def _argv(line: str) -> tuple[str, ...]:
+def argv_of(line: str) -> tuple[str, ...]:
     try:
         program, *rest = [line] if os.path.isfile(line) else system.split(line)
     except ValueError:

@@ -96,6 +96,9 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     option(solve, "--play", action="store_true")
     option(fix, "file", "FILE")
     option(fix, "--save", "PATH")
+    option(fix, "--with", "COMMAND", dest="proposer")
+    for parser in check, fix:
+        option(parser, "--prompt", "FILE")
     option(grade, "submissions", "PATH")
     option(grade, "--into", "DIR")
     option(grade, "--layout", "NAME")

@@ -15,7 +15,7 @@ from yutnori.cases.files import ANSWER_SUFFIXES, files_in
 from yutnori.checking import naming
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.options import EXAMPLES, CommandLine, Options
-from yutnori.cli import console
+from yutnori.cli import console, prompt
 from yutnori.cli.progress import Shown
 from yutnori.explainer import explainer_for
 from yutnori.languages import sources
@@ -91,6 +91,7 @@ def deliver(findings: Facts, outputs: Sequence[Path], given: Namespace, say: Wor
 
 def run(given: Namespace, say: Words) -> int:
     named, options = solvers_of(given), options_of(given, CHECK_SECONDS)
-    outputs = outputs_of(given, inputs_on_disk(named, options))
+    wanted = prompt.wanted(given, named, options)
+    outputs = outputs_of(given, inputs_on_disk(named, options), [wanted.path] if wanted else [])
     findings = crosscheck.check(named, options, explainer_for(options), Shown(say))
-    return deliver(findings, outputs, given, say)
+    return deliver(prompt.write(wanted, findings, say), outputs, given, say)

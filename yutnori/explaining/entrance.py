@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from oracle import suite
-from oracle.dice import Dice
+from oracle.dice import Dice, dice_at
+from oracle.table import right_answers
 from reports import names
 from reports.findings import Explanation, Result
 from reports.words import message
@@ -16,6 +19,9 @@ from yutnori.explaining import reporting
 from yutnori.explaining.evidence import Evidence, first_evidence
 from yutnori.explaining.explain import Explained, explain
 from yutnori.explaining.screening import screened, stands_in
+from yutnori.explaining.trials import table_of
+
+EXPOSING = 8  # Even a program that takes seconds for each can run so many.
 
 
 def screen(log: Log) -> Screening:
@@ -47,3 +53,14 @@ def result_with(found: Explained, log: Log) -> Result:
 
 def predicts(explanation: Explanation, answers: Mapping[Dice, int]) -> bool:
     return not Evidence(answers).misses(tuple(part.made for part in explanation.parts))
+
+
+def inputs_that_expose(found: Explained) -> list[Dice]:
+    """Return a few inputs, chosen afresh each time, on which these mistakes change the answer.
+
+    Uniform dice seldom show a rare mistake, so they would not notice a patch that only hides it.
+    """
+    table = table_of(tuple(fault.mistake for fault in found.faults if fault.mistake))
+    wrong = np.flatnonzero(table != right_answers()) if table is not None else np.zeros(0, int)
+    indexes = np.random.default_rng().choice(wrong, min(len(wrong), EXPOSING), replace=False)
+    return [dice_at(int(index)) for index in indexes]

@@ -110,6 +110,7 @@ JAVA = Language(
         grammar="tree_sitter_java",
         with_probe=lambda source: source + probe("Probe.java"),
         see="YutnoriProbe.see",
+        trap="throw new Error();",
         length="{}.length",
         switches=_switches,
         switched_build=f"{_QUICK_JAVAC} -nowarn -Xmaxerrs 9999",

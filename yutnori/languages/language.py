@@ -68,6 +68,7 @@ class Syntax:
     end: str = ";"
     both: str = "&&"
     either: str = "||"
+    trap: str = "__builtin_trap();"  # It ends a run that reaches it.
     length: str = "{}.size()"
     negated: str = "!{}"
     truth: tuple[str, str] = "false", "true"

@@ -138,6 +138,7 @@ PYTHON = Language(
         end="",
         both="and",
         either="or",
+        trap="raise SystemExit(1)",
         length="len({})",
         negated="not {}",
         truth=("False", "True"),

@@ -256,4 +256,4 @@ class Parsed:
         return (statement for block in blocks for statement in parts(block))
 
     def line_at(self, number: int) -> str:
-        return self.data.decode().split("\n")[number - 1].strip()[:200]
+        return self.data.decode().split("\n")[number - 1].strip()

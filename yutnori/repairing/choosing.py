@@ -1,4 +1,4 @@
-"""One round of a repair: try the edits at the leads, and choose by the departures they leave."""
+"""Try the edits at the suspect code, and choose by the departures they leave."""
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
@@ -12,12 +12,11 @@ from yutnori.mutating.edits import Edit
 from yutnori.mutating.locating import Experiment, Located
 from yutnori.mutating.outcomes import Tests
 from yutnori.repairing import additions, changes
-from yutnori.repairing.loop import Step
 from yutnori.tracing.orders import UNTRACED
 from yutnori.tracing.traces import NOISE
 from yutnori.tracing.values import Board
 
-SUSPECTS, BLOCKING = 6, 1  # The nodes to edit for each fault.
+SUSPECTS = 6  # The nodes to edit for each fault.
 WEAK = 0.4  # Below this score, only the best is edited.
 MOST = 400  # Edits of one kind in a round.
 INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
@@ -62,7 +61,7 @@ def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
     nodes = [
         suspect.node
         for fault in found.faults
-        for suspect in (*fault.suspects[:SUSPECTS], *fault.blocking[:BLOCKING])
+        for suspect in fault.suspects[:SUSPECTS]
         if suspect.score >= min(WEAK, fault.suspects[0].score if fault.suspects else 0)
     ]
     kinds = [[each for node in nodes for each in kind(program, node)] for kind in changes.KINDS]
@@ -98,13 +97,13 @@ def _effect(runs: Runs, inputs: Sequence[Tests], found: Experiment) -> Effect:
     return Effect(removed, added, float(max(shares)))
 
 
-def best_step(
+def best_edit(
     subject: Subject,
     found: Experiment,
     board: Board,
     lab: Lab,
     subject_for: Callable[[bytes], Subject],
-) -> Step | None:
+) -> bytes | None:
     """Take the shortest edit that ends a fault, or else the one that leaves fewest departures."""
     data, edits = subject.program.data, edits_for(subject, found, board)
     first = list(dict.fromkeys(tests for fault in found.faults for tests in _first(fault)))
@@ -149,4 +148,4 @@ def best_step(
                 best, most = edit, effect
             if effect.ends_a_fault:
                 break
-    return Step(best.applied_to(data), most.adds_none) if best else None
+    return best.applied_to(data) if best else None

@@ -2,31 +2,35 @@
 
 import math
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from reports import files, names
-from reports.findings import Partial, Result
+from reports.blocks import LISTED
+from reports.findings import Result
 from reports.report import Findings
-from reports.words import Message, Problem, message
+from reports.words import Message, Problem, Words, message, our_fault
 from yutnori import crosscheck
 from yutnori.checking import naming
-from yutnori.checking.budget import Budget
+from yutnori.checking.budget import FIX_SECONDS, Budget
 from yutnori.checking.comparison import Checked, compare
+from yutnori.checking.explainer import Screening
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress
 from yutnori.explainer import explainer_for
 from yutnori.explaining import entrance
+from yutnori.explaining.explain import Explained
 from yutnori.languages import language_of, sources
 from yutnori.languages.language import Language
-from yutnori.languages.syntax import TooLarge
 from yutnori.mutating.bench import Lab
 from yutnori.repairing import patches
-from yutnori.repairing.loop import repaired
-from yutnori.repairing.versions import Allowance, Versions
+from yutnori.repairing.editing import edited_patch
+from yutnori.repairing.proposals import proposed_patch
+from yutnori.repairing.trials import Trials
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.protection import Protection, require
@@ -37,124 +41,132 @@ TO_CHECK = 0.25  # The share of the budget that a check gets, of the program or 
 OVERRUN = 2  # A patch's check may go on past the budget, up to so many times it.
 
 
-def fix(file: str, options: Options, save: Path | None, progress: Progress) -> Findings:
+@dataclass(frozen=True)
+class Proposer:
+    """The command that is asked for a patch, and the language of its prompts."""
+
+    command: str
+    say: Words
+
+
+def fix(
+    file: str,
+    options: Options,
+    save: Path | None,
+    progress: Progress,
+    proposer: Proposer | None = None,
+) -> Findings:
     if options.dice or options.only_cases:
         what = "--dice" if options.dice else "--only-cases"
         raise Problem("usage-conflict", what=what, other="fix")
     (solver,) = naming.solvers([file], options)
-    language = language_of(solver.path) if isinstance(solver, Editable) else None
-    if not (isinstance(solver, Editable) and language and language.syntax):
+    if not isinstance(solver, Editable):
         findings = crosscheck.check([file], options, explainer_for(options), progress)
         (result,) = findings.solvers
-        result = _noted(result, message("cannot-patch")) if result.discrepancies else result
-        return replace(findings, solvers=(_unsaved(result, save),))
+        result = replace(result, not_fixed=message("no-source-to-fix")) if result.failed else result
+        return replace(findings, solvers=(_saying_if_unsaved(result, save),))
 
-    if not options.unconfined:
-        require(Protection.WRITES, "fix")
+    if proposer and not options.unconfined:
+        require(Protection.FULL, "fix --with")
     warnings: list[Message] = []
     inputs = chosen(options, warnings)
     solver = replace(solver, files=solver.files or sources.gather([Path(solver.path)]))
+    if _language(solver).syntax and not options.unconfined:
+        require(Protection.WRITES, "fix")
     with closing(Pool(options.jobs)) as pool:
-        seconds, started = options.budget or math.inf, monotonic()
-        lab = Lab(pool, Budget(0, pool, started + seconds), progress)
-        allowance = Allowance(TO_CHECK * seconds, started + OVERRUN * seconds)
-        (result,) = pool.each(
-            lambda each: _fixed(each, language, inputs, lab, allowance, save), [solver]
-        )
-    answers = {each.dice: each.fault or each.actual for each in result.discrepancies}
-    findings = compare(
-        inputs, [Checked(_unsaved(result, save), answers)], pool.interrupted.is_set()
-    )
+        repair = _Repair(options.budget or math.inf, inputs, pool, progress, proposer, save)
+        (result,) = pool.each(repair.result_for, [solver])
+    answers = {failed.dice: failed.fault or failed.actual for failed in result.discrepancies}
+    checked = Checked(_saying_if_unsaved(result, save), answers)
+    findings = compare(inputs, [checked], pool.interrupted.is_set())
     _, *arguments = naming.command([solver], replace(options, seed=inputs.seed))
     return replace(findings, warnings=tuple(warnings), command=("fix", *arguments))
 
 
-def _noted(result: Result, *notes: Message) -> Result:
-    return replace(result, notes=(*result.notes, *notes))
+def _language(solver: Editable) -> Language:
+    language = language_of(solver.path)
+    assert language
+    return language
 
 
-def _unsaved(result: Result, save: Path | None) -> Result:
-    if save and not (result.patch and result.patch.saved):
-        return _noted(result, message("nothing-saved", path=str(save)))
+def _saying_if_unsaved(result: Result, save: Path | None) -> Result:
+    if save and not result.patch:
+        return result.noting(message("nothing-saved", path=str(save)))
     return result
 
 
-def _fixed(
-    solver: Editable,
-    language: Language,
-    inputs: Inputs,
-    lab: Lab,
-    allowance: Allowance,
-    save: Path | None,
-) -> Result:
-    original = solver.files[solver.path]
+class _Repair:
+    """One run of `fix`: the check, then our own edits, then the command's proposals."""
 
-    def examine(log: Log, inputs: Inputs) -> Result:
-        with log.stage("running", inputs.count):
-            result, screening = crosscheck.find(log, inputs, entrance.screen)
-        if not log.runs.failing:
-            return result
-        with log.stage("explaining"):
-            told = entrance.explain_failure(log, inputs, screening)
-        result = replace(entrance.result_with(told, log), patchable=False)
-        for part in told.explanation.parts if told.explanation else ():
-            lab.progress.tell(
-                message("explained", name=solver.name, mistake=names.mistake(part.made))
+    def __init__(
+        self,
+        seconds: float,
+        inputs: Inputs,
+        pool: Pool,
+        progress: Progress,
+        proposer: Proposer | None,
+        save: Path | None,
+    ) -> None:
+        self._inputs, self._pool, self._progress = inputs, pool, progress
+        self._proposer, self._save = proposer, save
+        # A longer budget for the command's sake gives our own steps no more time.
+        own = min(seconds / 2, FIX_SECONDS) if proposer and seconds < math.inf else seconds
+        started = monotonic()
+        self._for_edits = Budget(0, pool, started + own)
+        self._for_proposals = Budget(0, pool, started + seconds)
+        self._for_a_check = partial(Budget, TO_CHECK * own, pool, started + OVERRUN * seconds)
+        self._explained = Explained()
+
+    def result_for(self, solver: Editable) -> Result:
+        as_saved = solver.files[solver.path]
+        in_utf8 = replace(with_text(solver, patches.editable(as_saved)), altered=False)
+        inputs, pool, progress = self._inputs, self._pool, self._progress
+        with closing(Runner(in_utf8, right=inputs.expected)) as runner:
+            budget = self._for_a_check()
+            result, log = crosscheck.examine(runner, inputs, pool, budget, progress, self._check)
+            result = replace(result, patchable=False)
+            if not result.failed or result.problem:
+                return result
+            exposing = partial(entrance.inputs_that_expose, self._explained)
+            trials = Trials(
+                in_utf8, _language(solver), inputs, pool, progress, self._for_a_check, exposing
             )
+            if log:
+                trials.runs[trials.original] = self._explained.runs or log.runs
+            return self._with_a_patch(result, trials, as_saved)
+
+    def _check(self, log: Log, inputs: Inputs) -> Result:
+        def explain(log: Log, inputs: Inputs, screening: Screening) -> Result:
+            self._explained = entrance.explain_failure(log, inputs, screening)
+            return entrance.result_with(self._explained, log)
+
+        result = crosscheck.judge(log, inputs, replace(explainer_for(Options()), explain=explain))
+        for part in result.explanation.parts if result.explanation else ():
+            said = message("explained", name=result.name, mistake=names.mistake(part.made))
+            self._progress.tell(said)
+        return result
+
+    def _with_a_patch(self, result: Result, trials: Trials, as_saved: bytes) -> Result:
+        """Return the result with a patch, or with the reason why there is none."""
         try:
-            return _patched(
-                result,
-                Versions(log, language, told, inputs, lab, allowance),
-                solver.path,
-                original,
-                save,
-            )
-        except Problem as problem:
-            return replace(result, problem=problem.message)
-        except TooLarge:
-            return _noted(result, message("too-large-to-edit"))
-
-    in_utf8 = replace(with_text(solver, patches.editable(original)), altered=False)
-    budget = Budget(allowance.seconds, lab.pool, allowance.deadline)
-    with closing(Runner(in_utf8, right=inputs.expected)) as runner:
-        return crosscheck.examine(runner, inputs, lab.pool, budget, lab.progress, examine).result
-
-
-def _mistakes(result: Result) -> set[str]:
-    return {part.id for part in result.explanation.parts} if result.explanation else set()
-
-
-def _with_progress(
-    result: Result, versions: Versions, text: bytes, path: str, original: bytes
-) -> Result:
-    """Offer a change that makes a named mistake go away, or that fixes the input and output.
-
-    Fewer departures alone are not enough: an edit can hide plays from the trace, and fix nothing.
-    """
-    for each in dict.fromkeys(filter(None, [text if _mistakes(result) else None, versions.tidy])):
-        remaining = versions.explained(each)
-        if each == versions.tidy or (
-            _mistakes(remaining) and _mistakes(result) - _mistakes(remaining)
-        ):
-            patch = patches.patch(path, original, each, len(versions.runs[each]))
-            return replace(result, partial=Partial(patch, remaining))
-    return _noted(result, message("no-patch"))
-
-
-def _patched(
-    result: Result, versions: Versions, path: str, original: bytes, save: Path | None
-) -> Result:
-    text = patches.editable(original)
-    try:
-        found = repaired(text, versions.step_from, versions.passes_known, versions.passes_all)
-        if not found:
-            return _noted(result, message("no-patch"))
-        if not found.passes:
-            return _with_progress(result, versions, found.text, path, original)
-    except Cancelled:
-        lines = patches.changed_lines(text, versions.unchecked or text)
-        return _noted(result, *(message("edit-unchecked", line=line) for line in lines))
-    patch = patches.patch(path, original, found.text, len(versions.runs[found.text]))
-    if save:
-        files.write_bytes(save, patches.saved_like(original, found.text))
-    return replace(result, patch=replace(patch, saved=str(save) if save else None))
+            lab = Lab(self._pool, self._for_edits, self._progress)
+            found = edited_patch(trials, self._explained, lab)
+            if isinstance(found, Message) and self._proposer:
+                trials.solver = replace(trials.solver, proposed=True)
+                command, say = self._proposer.command, self._proposer.say
+                found = proposed_patch(command, result, trials, as_saved, self._for_proposals, say)
+            if isinstance(found, Message):
+                return replace(result, not_fixed=found)
+            patch = patches.patch(trials.solver.path, as_saved, found, len(trials.runs[found]))
+            if self._save:
+                files.write_bytes(self._save, patches.saved_like(as_saved, found))
+                patch = replace(patch, saved=str(self._save))
+            return replace(result, patch=patch)
+        except Cancelled:
+            why = "fix-interrupted" if self._pool.interrupted.is_set() else "fix-ran-out"
+            lines = patches.changed_lines(trials.original, trials.unchecked or trials.original)
+            notes = [message("edit-unchecked", line=line) for line in lines]
+            return replace(result, not_fixed=message(why)).noting(*notes[:LISTED])
+        except Exception as error:
+            problem = error.message if isinstance(error, Problem) else our_fault(error)
+            return replace(result, problem=problem, not_fixed=problem)

@@ -7,7 +7,7 @@ import re
 import string
 import subprocess
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,40 +29,60 @@ def saved_like(original: bytes, edited: bytes) -> bytes:
     return (mark + edited.decode()).encode(codec)
 
 
+def fitted_to(original: bytes, text: str) -> str:
+    """Return a text with a file's line endings, and only characters that its encoding has."""
+    codec, newline = codec_of(original), "\r\n" if "\r\n" in decode(original) else "\n"
+    return re.sub(r"\r\n?|\n", newline, text).encode(codec, "replace").decode(codec)
+
+
 def _lines(data: bytes) -> list[str]:
     return [line.decode() for line in data.splitlines(keepends=True)]
 
 
-def _hunks(old: bytes, new: bytes) -> list[Hunk]:
+def hunks(old: bytes, new: bytes) -> list[Hunk]:
     matcher = difflib.SequenceMatcher(None, _lines(old), _lines(new), autojunk=False)
-    found: list[Hunk] = []
-    for tag, a, b, c, d in matcher.get_opcodes():
-        if tag == "replace" and b - a == d - c:
-            found += [(a + i, a + i + 1, c + i, c + i + 1) for i in range(b - a)]
-        elif tag == "insert":
-            found += [(a, a, i, i + 1) for i in range(c, d)]
-        elif tag != "equal":
-            found.append((a, b, c, d))
-    return found
+    return [(a, b, c, d) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
 
 
-def each_undone(old: bytes, new: bytes) -> Iterator[bytes]:
-    """Yield the new text with one of its changes undone, for each of them."""
-    before, after = _lines(old), _lines(new)
-    for a, b, c, d in _hunks(old, new):
-        yield "".join([*after[:c], *before[a:b], *after[d:]]).encode()
+def line_changes(old: bytes, new: bytes) -> list[Hunk]:
+    """Return the hunks, cut into pieces that each replace, remove or add one line."""
+    return [
+        (min(a + step, b), min(a + step + 1, b), min(c + step, d), min(c + step + 1, d))
+        for a, b, c, d in hunks(old, new)
+        for step in range(max(b - a, d - c))
+    ]
+
+
+def applied(old: bytes, new: bytes, some: Sequence[Hunk]) -> bytes:
+    """Return the old text with just some of its changes, which are given in order."""
+    lines, after = _lines(old), _lines(new)
+    for a, b, c, d in reversed(some):
+        lines[a:b] = after[c:d]
+    return "".join(lines).encode()
 
 
 def changed_lines(old: bytes, new: bytes) -> Iterator[str]:
     before, after = _lines(old), _lines(new)
-    for a, b, c, d in _hunks(old, new):
+    for a, b, c, d in line_changes(old, new):
         yield from (f"{a + 1} - {line.strip()}" for line in before[a:b] if c == d)
         yield from (f"{a + 1} + {line.strip()}" for line in after[c:d])
 
 
-def new_lines(old: bytes, new: bytes) -> set[str]:
-    """Return the numbers of the lines that only the new text has, as a message writes them."""
-    return {str(at + 1) for _, _, c, d in _hunks(old, new) for at in range(c, d)}
+def new_lines(old: bytes, new: bytes) -> set[int]:
+    """Return the numbers of the lines that only the new text has."""
+    return {at + 1 for _, _, c, d in hunks(old, new) for at in range(c, d)}
+
+
+def is_a_rewrite(old: bytes, new: bytes) -> bool:
+    """Return whether most of the old text's lines are gone, or most of the new one's are new."""
+    before, after = _lines(old), _lines(new)
+    gone = [line for a, b, _, _ in hunks(old, new) for line in before[a:b]]
+    added = [line for _, _, c, d in hunks(old, new) for line in after[c:d]]
+    return _count(gone) > _count(before) / 2 or _count(added) > _count(after) / 2
+
+
+def _count(lines: Sequence[str]) -> int:
+    return sum(bool(line.strip()) for line in lines)
 
 
 def _binary(folder: Path, name: str, old: bytes, new: bytes) -> Iterator[str]:
@@ -111,6 +131,7 @@ def patch(path: str, original: bytes, edited: bytes, inputs: int) -> Patch:
                 Line(i + 1, " " if tag == "equal" else "-", old[i].rstrip()) for i in range(a, b)
             ]
             shown += [Line(None, "+", line.rstrip()) for line in new[c:d] if tag != "equal"]
-    lines = {n + 1 for a, b, _, _ in _hunks(before, edited) for n in range(a, max(b, a + 1))}
+    lines = {n + 1 for a, b, _, _ in hunks(before, edited) for n in range(a, max(b, a + 1))}
     diff = _diff(Path(path), original, saved_like(original, edited))
-    return Patch(diff, tuple(sorted(lines)), inputs, tuple(shown), text=edited.decode())
+    text, rewrite = edited.decode(), is_a_rewrite(before, edited)
+    return Patch(diff, tuple(sorted(lines)), inputs, tuple(shown), text=text, rewrite=rewrite)

@@ -15,7 +15,7 @@ from typing import Literal
 from reports.encoding import decode
 from yutnori.languages import language_of, sources
 from yutnori.languages.language import Limits
-from yutnori.languages.python import package_root
+from yutnori.languages.python import PYTHON, package_root
 from yutnori.running import build_cache, machine, process, system, toolchains
 from yutnori.running.access import OUR_FOLDERS, Access
 from yutnori.running.machine import MachineFault
@@ -65,7 +65,7 @@ def access(solver: Solver, readable: Iterable[Path], writable: Path) -> Access |
     """Return what the solver may access in the sandbox, or None if it runs unconfined."""
     if not (wants_a_sandbox(solver) and protection()):
         return None
-    if isinstance(solver, Function):
+    if isinstance(solver, Function) and not solver.proposed:
         return Access(writable, None)
     readable = tuple(readable)
     # Another interpreter may have a yutnori of its own.
@@ -145,8 +145,11 @@ def _function(solver: Function, workspace: Workspace) -> Build:
             else [str(path.parent), str(root)],
         }
     order.write_bytes(pickle.dumps(details))
-    worker = Path(__file__).with_name("worker.py")
-    return Build((sys.executable, "-P", str(worker), str(order)), folder=cwd)
+    # A confined function cannot read our package.
+    worker = shutil.copy(Path(__file__).with_name("worker.py"), workspace.root)
+    python = toolchains.located(sys.executable, PYTHON.locate) if solver.proposed else None
+    argv = sys.executable, "-P", str(worker), str(order)
+    return Build(argv, folder=cwd, readable=python.folders if python else ())
 
 
 def _tool(name: str, solver: Source) -> toolchains.Tool:

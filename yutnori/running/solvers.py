@@ -28,6 +28,7 @@ class _Named:
     files: dict[str, bytes] = field(default_factory=dict)
     unconfined: bool = False  # The user has asked for no sandbox.
     altered: bool = False  # Its text is no longer the user's.
+    proposed: bool = False  # Its text is a stranger's, so even a function may read only its files.
     # For the changed copies that an explanation runs.
     own_way: OwnWay | None = None
     sanitized: bool = False

@@ -1,9 +1,7 @@
 """What an instrumented copy is told to log, and the log that it leaves.
 
-The *order* has a byte for each of 4,096 sites: OFF, ON, MOVES or WINDOWED. Then come the log's
-size as a power of two, and whether the program ends when the log is done. The rest is a byte for
-each move, which the MOVES sites count: a WINDOWED site logs only while that byte is set,
-and the log is done when the bytes run out.
+The *order* has a byte for each of 4,096 sites: OFF or ON. Then come the log's size as a power of
+two, and whether the program ends when the log is full.
 
 The *log* has 32 bits for each event: its value times 4,096, plus its site. What is no integer, or
 is too large, is logged as NO_NUMBER.
@@ -20,16 +18,14 @@ from yutnori.tracing.sites import Role, Site
 
 MOST_SITES = 4096
 NO_NUMBER = -500_000
-OFF, ON, MOVES, WINDOWED = range(4)
+OFF, ON = 0, 1
 SHORT, LONG = 18, 23  # Sizes of a log, as powers of two. The long one has 32 MB.
 Values = NDArray[np.int32]
 Marks = NDArray[np.bool_]
 
 
-def order(states: Mapping[int, int], size: int, ends: bool, moves: Collection[int] = ()) -> bytes:
-    windows = np.zeros(max(moves, default=0) + 1, np.uint8)
-    windows[list(moves)] = 1
-    return bytes([*(states.get(i, OFF) for i in range(MOST_SITES)), size, ends, *windows.tobytes()])
+def order(states: Mapping[int, int], size: int, ends: bool) -> bytes:
+    return bytes([*(states.get(site, OFF) for site in range(MOST_SITES)), size, ends])
 
 
 UNTRACED = order({}, 0, False)  # The copy logs nothing, and runs to its answer.

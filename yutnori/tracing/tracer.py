@@ -1,6 +1,6 @@
 """Runs instrumented copies of a solver. Whatever goes wrong here only means no trace."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -19,7 +19,7 @@ from yutnori.running.process import Cancelled
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Function, Solver, Source
 from yutnori.tracing import orders
-from yutnori.tracing.orders import LONG, MOST_SITES, MOVES, ON, SHORT, WINDOWED, Events
+from yutnori.tracing.orders import LONG, MOST_SITES, ON, SHORT, Events
 from yutnori.tracing.reading import HIGH, Reading, Style, surveyed, totals, unsurveyed
 from yutnori.tracing.sites import Role, instrumenting, sites_of
 from yutnori.tracing.styles import trace_of
@@ -39,7 +39,7 @@ class NoTrace(Exception):
 
 
 class Tracer:
-    """Traces one solver. The constructor, `beginning` and `around` may raise NoTrace."""
+    """Traces one solver. The constructor and `beginning` may raise NoTrace."""
 
     def __init__(self, solver: Solver, run_copy: RunCopy) -> None:
         assert isinstance(solver, Source | Function)
@@ -82,21 +82,7 @@ class Tracer:
         runs = self._run(dict.fromkeys(range(len(self.sites)), ON), inputs, BEGINNING)
         return [Events.read(run.log) for run in runs]
 
-    def around(self, trace: TracedPlays, moves: Collection[int]) -> Events:
-        """Return every site's values, between each of these moves and the one before it."""
-        states = dict.fromkeys(range(len(self.sites)), WINDOWED) | dict.fromkeys(
-            trace.move_sites, MOVES
-        )
-        runs = self._run(states, [trace.dice], LONG, moves=[*moves, max(moves) + 1])
-        return Events.read(runs[0].log if runs else b"")
-
-    def _run(
-        self,
-        states: Mapping[int, int],
-        inputs: Sequence[Dice],
-        size: int,
-        moves: Sequence[int] = (),
-    ) -> list[Run]:
+    def _run(self, states: Mapping[int, int], inputs: Sequence[Dice], size: int) -> list[Run]:
         solver, limits = self.solver, self.solver.limits
         # One build serves every order. Python needs none, and is far quicker with fewer sites.
         wanted = range(len(self.sites)) if self.parsed.syntax.end else states
@@ -108,7 +94,7 @@ class Tracer:
             limits=replace(
                 limits, seconds=limits.seconds * SLOWER, megabytes=limits.megabytes + LARGER
             ),
-            order=orders.order(states, size, size < LONG or bool(moves), moves),
+            order=orders.order(states, size, size < LONG),
         )
         try:
             return self._run_copy(copy, inputs)

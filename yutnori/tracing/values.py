@@ -10,7 +10,7 @@ from tree_sitter import Node
 from oracle.board import Square
 from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, text
-from yutnori.tracing.orders import NO_NUMBER, Events, Values
+from yutnori.tracing.orders import Events, Values
 from yutnori.tracing.reading import are_gains
 from yutnori.tracing.sites import Role, Site
 from yutnori.tracing.tracer import Tracer
@@ -107,24 +107,11 @@ def taking_up(tracer: Tracer, trace: TracedPlays, walks: Sequence[Events]) -> No
     """Return the first expression in the loop over the pieces that holds a position."""
     inside = _in_the_loop(tracer, trace)
     positions = {int(site) for each in walks for site in each.site[each.value > COUNTER]}
-    ordered = [site for site in inside if site in positions] or inside
-    if not ordered:
+    ordered = [site for site in inside if site in positions]
+    # If the score is the first large number, its positions are no numbers, and none was seen.
+    if not ordered or tracer.sites[ordered[0]].line == tracer.sites[trace.move_sites[0]].line:
         return None
     node, loop = tracer.sites[ordered[0]].node, s.around(tracer.sites[inside[0]].node, s.LOOP)
     # A variable holds it from where it is first set.
     given = (v.value for v in tracer.parsed.variables if v.name == text(node) and v.value)
     return next((each for each in given if loop and s.contains(loop, each.start_byte)), node)
-
-
-def at_the_move(tracer: Tracer, trace: TracedPlays, key: int) -> list[tuple[Site, int]]:
-    """Return the values that the program works out as it first makes the move with this key."""
-    if not len(moves := np.flatnonzero(trace.moves == key)):
-        return []
-    events = tracer.around(trace, [move := int(moves[0])])
-    is_move = events.at(trace.move_sites)
-    here = np.flatnonzero(np.cumsum(is_move) - is_move == move)
-    # Since the previous move, the program may have tried other pieces and rejected them.
-    begins = here[events.at(_in_the_loop(tracer, trace)[:1])[here]]
-    here = here[here >= begins[-1]] if len(begins) else here[:0]
-    here = here[events.value[here] != NO_NUMBER]
-    return [(tracer.sites[events.site[at]], int(events.value[at])) for at in here]

@@ -1,9 +1,5 @@
 """What a report shows of a program's own plays."""
 
-import ast
-import re
-from pathlib import Path
-
 import pytest
 
 from tests.helpers import ids, result_of, saved, slipped, write
@@ -29,6 +25,8 @@ def test_each_of_three_faults_gets_its_own_counterexample_and_line():
         "score:inner-19:18": (12, "mutant"),
     }
     assert firsts["score:inner-19:18"].sure and not firsts["pass-finished"].sure
+    start, end = firsts["score:inner-19:18"].entry
+    assert firsts["score:inner-19:18"].text[start - 1 : end + 4] == "{18, 29"
     for departure in result.trace.departures:
         assert departure.dice in [each.dice for each in result.discrepancies]
 
@@ -45,22 +43,14 @@ def test_missed_move_leads_to_the_condition_that_refuses_it(run):
 
 
 @pytest.mark.mutants
-def test_missed_collision_shows_the_programs_values_and_its_names_for_the_square(run):
+def test_missed_collision_that_no_one_line_causes_gets_no_lead(run):
     apart = (
         "if (l1 == l2) return p1 == p2;",
         "return road[l1][p1] == road[l2][p2] && l1 == l2 && p1 == p2;",
     )
     out = run("check", slipped("lists.c", apart), "--output", "r.json").out
     (result,) = saved()
-    lead, square = result["leads"][0], result["trace"]["departures"][0]["play"][-1]["to"]
-    assert lead["kind"] == "occupancy"
-    values = {each["expression"]: each["values"] for each in lead["values"]}
-    roads = re.search(r"road.*= (\{[^;]*);", Path("lists.c").read_text())[1]
-    roads = ast.literal_eval(roads.replace("{", "[").replace("}", "]"))
-    number = int(square.partition("-")[2])
-    assert number in values["road[l1][p1]"] and number in values["road[l2][p2]"]
-    assert len(lead["names"]) >= 3
-    assert {eval(name, {"road": roads}) for name in lead["names"]} == {number}
+    assert result["explanation"]["exact"] and result["leads"] == []
     assert len(out.splitlines()) <= 25
 
 
@@ -173,4 +163,4 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
 def test_missing_shortcut_is_named_and_no_line_is_called_sure():
     result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))
     assert ids(result) == {"shortcut-missing:ring-30"}
-    assert result.leads and not any(each.sure for each in result.leads)
+    assert result.leads == ()

@@ -36,7 +36,7 @@ def test_answers_that_no_play_scores_name_no_mistake(printing):
 def test_dice_read_in_reverse_are_not_taken_for_a_missing_check():
     result = result_of(slipped("table.c", ("&dice[i]", "&dice[9 - i]")), budget=3)
     assert (result.verdict, result.explanation) == ("wrong", None)
-    assert {lead.kind for lead in result.leads} <= {"mutant"}
+    assert [lead for lead in result.leads if "9 - i" not in lead.text] == []
 
 
 def test_our_error_while_explaining_leaves_the_verdict_and_the_counterexample(monkeypatch):

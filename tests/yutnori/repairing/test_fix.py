@@ -10,7 +10,6 @@ from tests.helpers import ROOT, WHOLE, WRONG, needs, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
 from yutnori import crosscheck
-from yutnori.repairing.loop import Step
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.mutants]
 slow = pytest.mark.slow
@@ -55,7 +54,6 @@ def test_example_gets_the_readmes_patch(run):
     done = run("fix", WRONG, "--seed", 0, "--budget", 0, "--output", "r.json")
     shown = done.out[: done.out.index("  With this change")]
     assert done.status == 0 and "FINISH) continue;" in shown
-    assert "wrong.cpp: checking this edit: line" in done.err
     assert done.out.lower().count("a finished piece can use up a die") == 1
     assert saved()[0]["patch"]["inputs"] >= WHOLE
     assert shown in (ROOT / "README.md").read_text("utf-8")
@@ -132,35 +130,30 @@ def test_test_for_particular_dice_is_removed_and_never_moved(run):
     assert change.startswith("- if (dice[0]")
 
 
-@pytest.mark.slow
-def test_change_that_fixes_one_of_two_faults_is_shown_with_what_remains(run, monkeypatch):
-    monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
+@slow
+def test_change_that_fixes_only_one_of_two_faults_is_not_offered(run):
     done = fix(run, slipped("table.c", slips.NINETEEN, slips.FINISHED))
     (result,) = saved()
-    assert (done.status, result["patch"], Path("fixed").exists()) == (1, None, False)
-    assert "{19, 29," in result["partial"]["patch"]["text"]
-    assert "What remains: A finished piece can use up a die." in done.out
-    assert "fixed was not written" in done.out
+    assert (done.status, result["patch"], result["partial"]) == (1, None, None)
+    assert result["not_fixed"]["id"] == "no-edit-helps"
+    assert "fixed was not written" in done.out and not Path("fixed").exists()
 
 
 @slow
-def test_edit_after_which_no_named_mistake_is_gone_is_not_shown_as_progress(run, monkeypatch):
-    def futile(subject, *_):
-        return Step(subject.program.data.replace(b"int dice[10]", b"int dice[11]"), True)
-
-    monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
-    monkeypatch.setattr("yutnori.repairing.versions.best_step", futile)
-    done = fix(run, slipped("table.c", slips.NINETEEN))
-    assert (done.status, saved()[0]["partial"]) == (1, None)
-    assert "No patch was found" in done.out and "Very likely line 12" in done.out
+def test_guard_replaces_the_one_that_it_would_leave_dead(run):
+    skips = "if (from == 21) return 0;", "if (from == 21) continue;"
+    assert fix(run, slipped("orders.c", skips)).changed in (
+        [f"- {skips[1]}", f"+ {skips[0]}"],
+        [f"+ {skips[0]}", f"- {skips[1]}"],
+    )
 
 
 @slow
 def test_edit_that_does_not_compile_loses_no_finding(run, monkeypatch):
     def broken(subject, *_):
-        return Step(subject.program.data.replace(b"depth + 1", b"depth--1"), True)
+        return subject.program.data.replace(b"depth + 1", b"depth--1")
 
-    monkeypatch.setattr("yutnori.repairing.versions.best_step", broken)
+    monkeypatch.setattr("yutnori.repairing.editing.best_edit", broken)
     done = fix(run, slipped("table.c", slips.NINETEEN))
     assert (done.status, saved()[0]["patch"], saved()[0]["partial"]) == (1, None, None)
     assert "Square 19 scores 18" in done.out
@@ -171,11 +164,8 @@ def test_edit_that_reads_out_of_bounds_is_no_patch_on_a_line_of_any_length(run, 
     old = b"    dfs(0, 0);"
     new = b"    volatile int past = 4; dfs(0, 0 * horse[past]); /* %s */" % (b"long " * 50)
     right = slipped("table.c").read_bytes()
-    monkeypatch.setattr("yutnori.repairing.loop.MOST_EDITS", 1)
-    monkeypatch.setattr("yutnori.repairing.loop.minimal", lambda _, text, __: text)
-    monkeypatch.setattr(
-        "yutnori.repairing.versions.best_step", lambda *_: Step(right.replace(old, new), True)
-    )
+    monkeypatch.setattr("yutnori.repairing.reduction.minimal", lambda _, text, __: text)
+    monkeypatch.setattr("yutnori.repairing.editing.best_edit", lambda *_: right.replace(old, new))
     done = fix(run, slipped("table.c", slips.NINETEEN))
     assert (done.status, saved()[0]["patch"]) == (1, None)
 
@@ -190,7 +180,7 @@ def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
 def test_another_language_is_told_that_it_cannot_be_patched(run):
     needs("node")
     done = fix(run, write("a.js", "console.log(7)"))
-    assert done.status == 1 and "It cannot be patched" in done.out
+    assert done.status == 1 and "no edits of its own for JavaScript" in done.out
 
 
 @slow

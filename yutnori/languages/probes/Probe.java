@@ -3,7 +3,6 @@
 class YutnoriProbe {
     static byte[] order;
     static java.nio.ByteBuffer log;
-    static int clock = 4098;
     static final java.lang.String folder = java.lang.System.getenv("TMPDIR");
     // A shared JVM sets this, and must outlive the program.
     static final boolean alone = java.lang.System.getProperty("YUTNORI_EDITS") == null;
@@ -32,9 +31,8 @@ class YutnoriProbe {
     }
 
     static void note(int site, long value) {
-        int state = order[site];
-        if (state == 0 || (state == 3 && order[clock] == 0)) return;
-        if (log.hasRemaining() && (state != 2 || ++clock < order.length)) {
+        if (order[site] == 0) return;
+        if (log.hasRemaining()) {
             log.putInt((int) (value > 500000 || value < -500000 ? -500000 : value) * 4096 + site);
         } else if (order[4097] != 0) {
             if (alone) java.lang.System.exit(0);

@@ -9,8 +9,8 @@ __SIZE_TYPE__ yutnori_fread(void *, __SIZE_TYPE__, __SIZE_TYPE__, void *) YUTNOR
 __SIZE_TYPE__ yutnori_fwrite(const void *, __SIZE_TYPE__, __SIZE_TYPE__, void *) YUTNORI_IS(fwrite);
 void yutnori_exit(int) YUTNORI_IS(exit);
 static void *yutnori_log;
-static unsigned char yutnori_order[1 << 22];
-static long yutnori_size, yutnori_clock = 4098, yutnori_room;
+static unsigned char yutnori_order[4098];
+static long yutnori_room;
 static void *yutnori_open(const char *file, const char *mode) {
     char name[4096], *end = name;
     const char *folder = yutnori_getenv("TMPDIR");
@@ -20,13 +20,12 @@ static void *yutnori_open(const char *file, const char *mode) {
 }
 static void yutnori_note(int site, long long value) {
     if (!yutnori_log) {
-        yutnori_size = yutnori_fread(yutnori_order, 1, 1 << 22, yutnori_open("/order", "rb"));
+        yutnori_fread(yutnori_order, 1, 4098, yutnori_open("/order", "rb"));
         yutnori_log = yutnori_open("/log", "wb");
         yutnori_room = 1L << yutnori_order[4096];
     }
-    int state = yutnori_order[site];
-    if (!state || (state == 3 && !yutnori_order[yutnori_clock])) return;
-    if (yutnori_room && (state != 2 || ++yutnori_clock < yutnori_size)) {
+    if (!yutnori_order[site]) return;
+    if (yutnori_room) {
         int event = (int)(value > 500000 || value < -500000 ? -500000 : value) * 4096 + site;
         yutnori_fwrite(&event, 4, 1, yutnori_log);
         yutnori_room--;

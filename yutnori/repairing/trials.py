@@ -1,0 +1,141 @@
+"""Judge the versions of a program under repair. Each is built from scratch, in the sandbox."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+from oracle.dice import INPUTS, SAMPLES, Dice, dice_at
+from reports.findings import Result
+from reports.words import Problem, message
+from yutnori import crosscheck
+from yutnori.checking.budget import STARTING, Budget, Phase
+from yutnori.checking.inputs import Inputs
+from yutnori.checking.log import Log, Runs
+from yutnori.checking.progress import SILENT, Progress
+from yutnori.checking.results import result_of
+from yutnori.explaining import crashes, entrance
+from yutnori.languages.language import Language
+from yutnori.repairing import patches
+from yutnori.repairing.dead_code import without_dead_code
+from yutnori.repairing.reduction import shortest_patch
+from yutnori.running.pool import Pool
+from yutnori.running.process import Cancelled
+from yutnori.running.runner import Runner
+from yutnori.running.solvers import Editable, with_text
+
+FRESH, FRESH_SECONDS = 5000, 5  # A patch gets so many more inputs, as far as this CPU time goes.
+KNOWN, KNOWN_SECONDS = 12, 3  # Of each version's failing inputs, those that later ones run first.
+
+
+def fresh_inputs(runs: Runs) -> list[Dice]:
+    """Return random inputs from a seed that no one has seen, so that no text is ready for them."""
+    cost = sum(run.seconds for run in runs.values()) / len(runs) + STARTING
+    count = min(FRESH, int(FRESH_SECONDS / cost))
+    return [dice_at(index) for index in random.SystemRandom().sample(range(INPUTS), count)]
+
+
+@dataclass
+class Trials:
+    """The versions of one program, as UTF-8 bytes, and what became of each."""
+
+    solver: Editable
+    language: Language
+    inputs: Inputs
+    pool: Pool
+    progress: Progress
+    new_budget: Callable[[], Budget]  # For the check of one version.
+    exposing: Callable[[], Sequence[Dice]]  # Random inputs that the original is expected to fail.
+    runs: dict[bytes, Runs] = field(default_factory=dict)
+    rejected: dict[bytes, Result] = field(default_factory=dict)
+    unchecked: bytes | None = None  # A version whose check was cut short.
+
+    @property
+    def original(self) -> bytes:
+        return self.solver.files[self.solver.path]
+
+    def examine(self, text: bytes, how: crosscheck.Examine) -> Result:
+        """Return what `how` makes of a version. Raise Cancelled if the time ends first."""
+        budget = self.new_budget()
+        with (
+            closing(Runner(with_text(self.solver, text), right=self.inputs.expected)) as runner,
+            self.progress.bar(message("stage-checking", name=self.solver.name)),
+        ):
+            result, log = crosscheck.examine(runner, self.inputs, self.pool, budget, SILENT, how)
+        if log and budget.spent(Phase.ESSENTIAL) and not log.runs.failing:
+            raise Cancelled
+        if result.problem:
+            raise Problem(result.problem.id, **result.problem.params)
+        return result
+
+    def patch_from(self, text: bytes) -> bytes | None:
+        """Return the least of a version that passes the whole check, or None if it fails."""
+        patched = shortest_patch(self.original, text, self.passes_known, self.passes_all)
+        if not patched:
+            return None
+        tidier = without_dead_code(self.original, patched, self.language, self._reaches_no_trap)
+        try:
+            return tidier if tidier != patched and self.passes_all(tidier) else patched
+        except Cancelled:
+            return patched
+
+    def passes_known(self, text: bytes) -> bool:
+        """Run the inputs that earlier versions failed."""
+
+        def check(log: Log, _: Inputs) -> Result:
+            known, self.runs[text] = self._failed_before(), log.runs
+            log.ask(known, Phase.ESSENTIAL, until=lambda: log.runs.failing)
+            return result_of(log, known)
+
+        return self._passes(text, check)
+
+    def passes_all(self, text: bytes) -> bool:
+        """Run the whole check, and then fresh inputs and the sanitizers."""
+
+        def check(log: Log, inputs: Inputs) -> Result:
+            known, runs = self._failed_before(), log.runs
+            self.runs.pop(text, None)  # To make it the latest.
+            self.runs[text] = runs
+            result, _ = crosscheck.find(log, inputs, entrance.screen)
+            if result.ok:
+                fresh = [*self.exposing(), *fresh_inputs(runs)]
+                log.ask(fresh, Phase.ESSENTIAL, until=lambda: runs.failing)
+            if runs.failing:
+                return result_of(log)
+            fault = crashes.from_sanitizer(log.solver, known, log.run_copy)
+            if fault and int(str(fault.params["line"])) in patches.new_lines(self.original, text):
+                return replace(result, verdict="crash", cause=fault)
+            return result
+
+        self.unchecked = text
+        passed = self._passes(text, check)
+        self.unchecked = None
+        return passed
+
+    def _passes(self, text: bytes, check: crosscheck.Examine) -> bool:
+        if text not in self.rejected and not (result := self.examine(text, check)).ok:
+            self.rejected[text] = result
+        return text not in self.rejected
+
+    def _reaches_no_trap(self, text: bytes) -> bool:
+        """Run the known inputs on a version whose failures say nothing of the program."""
+
+        def check(log: Log, _: Inputs) -> Result:
+            known = [*self._failed_before(), *SAMPLES]
+            log.ask(known, Phase.ESSENTIAL, until=lambda: log.runs.failing)
+            return result_of(log, known)
+
+        try:
+            return self.examine(text, check).ok
+        except Cancelled:
+            return False
+
+    def _failed_before(self) -> list[Dice]:
+        """Return some inputs that each version failed, the latest version's first."""
+        failed = [run for runs in reversed(self.runs.values()) for run in runs.failing[:KNOWN]]
+        if not failed:  # Nothing has compiled yet.
+            return list(SAMPLES)
+        seconds = median(run.seconds for run in failed) + STARTING
+        inputs = dict.fromkeys(run.dice for run in failed)
+        return list(inputs)[: KNOWN // 2 + int(KNOWN_SECONDS / seconds)]
