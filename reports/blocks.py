@@ -16,10 +16,11 @@ class Heading:
     verdict: str = ""
     tone: str = ""
     anchor: str = ""
+    summary: str = ""  # A sentence that follows the verdict.
 
 
 class Cell(str):
-    """Text that a page may link, colour as "good" or "bad", stress as a "rule", or let wrap."""
+    """Text that a page may link, or give a tone: "good", "bad", "rule", "outcome" or "wraps"."""
 
     link: str
     tone: str
@@ -83,6 +84,7 @@ class Shown:
     title: str
     play: Play
     marked: int | None = None
+    is_right: bool = True  # Then the marked move is one that the program misses, not a wrong one.
 
 
 @dataclass(frozen=True)

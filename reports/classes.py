@@ -10,9 +10,9 @@ from urllib.parse import quote
 
 from oracle.mistakes import Mistake
 from reports import names, page, stories
-from reports.blocks import Block, Cell, Heading, PageBlock, Paragraph, Table
+from reports.blocks import Block, Cell, Heading, Paragraph, Table
 from reports.findings import Facts, Result
-from reports.outline import verdict
+from reports.outcomes import verdict
 from reports.words import Message, Words, message, visible
 
 COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file", "line")
@@ -76,8 +76,8 @@ def graded(grade: Grade, findings: Facts, right: int) -> Grade:
 
 
 def _mistakes(grade: Grade, say: Words) -> list[str]:
-    said = (say.of(m) if grade.exact else say("perhaps", mistake=m) for m in grade.mistakes)
-    return list(map(names.sentence, said))
+    id = "the-program" if grade.exact else "the-program-perhaps"
+    return [say(id, mistake=mistake) for mistake in grade.mistakes]
 
 
 def _alone(note: Message, say: Words) -> str:
@@ -143,19 +143,23 @@ def _groups(grades: Sequence[Grade], say: Words) -> Iterator[Block]:
             groups[judged].append(_link(grade))
         name = grade.student if grade.exact else say("student-unconfirmed", name=grade.student)
         for mistake in grade.mistakes:
-            groups[names.sentence(say.of(mistake))].append(_link(replace(grade, student=name)))
+            groups[say("the-program", mistake=mistake)].append(_link(replace(grade, student=name)))
     if groups:
         yield Heading(say("heading-groups"))
     for title, members in sorted(groups.items(), key=lambda group: -len(group[1])):
         yield Paragraph([Cell(f"{title} ({len(members)})", tone="rule"), *members])
 
 
+def outcome(grades: Sequence[Grade], say: Words) -> Cell:
+    agreed = sum(grade.verdict == "agrees" for grade in grades)
+    return Cell(say("class-summary", agreed=agreed, students=len(grades)), tone="outcome")
+
+
 def index_page(
     grades: Sequence[Grade], said: Sequence[Message], left_out: Sequence[str], say: Words
 ) -> str:
-    agreed = sum(grade.verdict == "agrees" for grade in grades)
-    summary = say("class-summary", agreed=agreed, students=len(grades))
-    blocks = [Paragraph([summary, *map(say.of, said)]), *_groups(grades, say)]
+    step = say("next", step=message("next-open-a-page"))
+    blocks = [Paragraph([outcome(grades, say), step, *map(say.of, said)]), *_groups(grades, say)]
     blocks += [Heading(say("heading-students")), table(grades, say)]
     if left_out:
         blocks += [Heading(say("heading-left-out")), Paragraph(list(map(visible, left_out)))]
@@ -167,22 +171,25 @@ def counted(result: Result, grade: Grade) -> Result:
     return result if grade.right is None else replace(result, right_of=(grade.right, grade.inputs))
 
 
-def _heading(student: str, given: str | None, say: Words) -> Heading:
+def _unchecked_page(student: str, given: str | None, notes: Sequence[str], say: Words) -> str:
     judged = verdict(given, say)
-    return Heading(visible(student), judged.upper(), judged.tone)
+    first, *others = notes
+    step = message(
+        "next-hand-in" if given in ("no-submission", "not-graded") else "next-grade-again"
+    )
+    heading = Heading(visible(student), judged.upper(), judged.tone, summary=first)
+    return page.render([heading, Paragraph([say("next", step=step), *others])], say, student)
 
 
 def page_without_a_verdict(student: str, reason: Message, say: Words) -> str:
-    return page.render([_heading(student, None, say), Paragraph([say.of(reason)])], say, student)
+    return _unchecked_page(student, None, [say.of(reason)], say)
 
 
 def student_page(grade: Grade, findings: Facts | None, say: Words) -> str:
-    blocks: list[PageBlock] = [_heading(grade.student, grade.verdict, say)]
     if not findings:
-        blocks.append(Paragraph(list(map(say.of, grade.notes)) or [say("nothing-handed-in")]))
-        return page.render(blocks, say, grade.student)
-    if grade.right is not None:
-        lines = [say("right-of", right=grade.right, inputs=grade.inputs)]
-        blocks.append(Paragraph([*lines, *map(say.of, grade.guesses)]))
-    findings = replace(findings, solvers=(counted(findings.solvers[0], grade),))
-    return page.render([*blocks, *page.for_a_page(findings, say)], say, grade.student)
+        notes = list(map(say.of, grade.notes)) or [say("nothing-handed-in")]
+        return _unchecked_page(grade.student, grade.verdict, notes, say)
+    result = counted(findings.solvers[0], grade).noting(*grade.guesses)
+    result = replace(result, name=f"{grade.student}, {result.name}")
+    blocks = page.for_a_page(replace(findings, solvers=(result,)), say)
+    return page.render(blocks, say, grade.student)

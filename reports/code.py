@@ -3,7 +3,6 @@
 import difflib
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.lexers.special import TextLexer
@@ -33,14 +32,6 @@ def highlighted(listing: Listing) -> list[Pieces]:
 
 def _words(line: Line) -> list[str]:
     return re.findall(r"\w+|\W", visible(line.text.expandtabs(4)))
-
-
-def separate(shown: Sequence[Line]) -> Iterator[Sequence[Line]]:
-    """Yield each change of a patch, with the unchanged line on either side of it."""
-    for is_kept, places in groupby(range(len(shown)), lambda at: shown[at].sign == " "):
-        if not is_kept:
-            run = list(places)
-            yield shown[max(run[0] - 1, 0) : run[-1] + 2]
 
 
 def changes(shown: Sequence[Line]) -> Iterator[tuple[Line, Pieces]]:

@@ -8,11 +8,12 @@ from oracle.dice import Dice
 from oracle.mistakes import Kind, Mistake
 from oracle.replay import Objection
 from oracle.rules import Play
-from reports.names import mistake, sentence
+from reports.names import of_your_program
 from reports.words import Message, Words
 
-FailureKind = Literal["crash", "time-limit", "memory-limit", "bad-output"]
-Verdict = Literal["agrees", "proved", "wrong", "flaky", "compile-error"] | FailureKind
+# How a run gave no number to compare. It is "wrong" where its answer has too many digits to keep.
+FailureKind = Literal["crash", "time-limit", "memory-limit", "bad-output", "wrong"]
+Verdict = Literal["agrees", "proved", "flaky", "compile-error"] | FailureKind
 Side = Literal["right", "mistaken"]
 # A line whose mutant changes the failing tests, the occupancy test, or where a piece is chosen.
 LeadKind = Literal["mutant", "occupancy", "choice"]
@@ -51,7 +52,7 @@ class Diagnosis:
 
     @property
     def summary(self) -> str:
-        return sentence(Words("en").of(mistake(Mistake.parse(self.matches[0].id))))
+        return of_your_program(Mistake.parse(self.matches[0].id), Words("en"))
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Part:
 
     @property
     def summary(self) -> str:
-        return sentence(Words("en").of(mistake(self.made)))
+        return of_your_program(self.made, Words("en"))
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,9 @@ class Patch:
     saved: str | None = None
     text: str = ""  # The whole patched file.
     rewrite: bool = False  # It replaces most of the program.
+    removes: tuple[
+        tuple[str, ...], ...
+    ] = ()  # For each change, the ids of the mistakes it removes.
 
 
 @dataclass(frozen=True)
@@ -289,6 +293,7 @@ class Facts:
     version: str | None = None  # yutnori's.
     started: str | None = None  # In ISO 8601.
     command: tuple[str, ...] = ()  # The words after `yutnori` that run it all again.
+    uses_the_seed: bool = True  # False where only the user's own inputs ran.
 
     @property
     def ok(self) -> bool:

@@ -13,8 +13,7 @@ from reports.words import Words
 
 def _examples(behaviours: Sequence[Behaviour], say: Words) -> Table:
     rows = [
-        [f"{each.wrong_inputs:,}", names.sentence(say.of(names.mistake(each.mistakes[0])))]
-        for each in behaviours
+        [f"{each.wrong_inputs:,}", names.of_a_program(each.mistakes[0], say)] for each in behaviours
     ]
     return Table([say("column-wrong-inputs"), say("column-mistake")], rows, "rl")
 

@@ -20,7 +20,9 @@ def escape(text: str) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"### {escape(block.text)}" + (f": {block.verdict}" if block.verdict else "")
+        verdict = f": {block.verdict}" if block.verdict else ""
+        summary = f". {escape(block.summary)}" if block.summary else ""
+        return f"### {escape(block.text)}{verdict}{summary}"
     if isinstance(block, Paragraph):
         return "  \n".join(map(escape, block.lines))
     if isinstance(block, Code):

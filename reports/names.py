@@ -4,7 +4,7 @@ from functools import reduce
 
 from oracle.board import FINISH, START, TWIN, Square, number
 from oracle.mistakes import Mistake
-from reports.words import Message, Param, entry, message
+from reports.words import Message, Param, Words, entry, message
 
 
 def square(name: Square, form: str = "square") -> Message:
@@ -39,9 +39,14 @@ def mistake(made: Mistake) -> Message:
     return Message(id, dict(zip("abc", values, strict=False)))
 
 
-def look_for(made: Mistake) -> Message:
+def of_your_program(made: Mistake, say: Words) -> str:
+    return say("your-program", mistake=mistake(made))
+
+
+def of_a_program(made: Mistake, say: Words) -> str:
+    return say("the-program", mistake=mistake(made))
+
+
+def rule(made: Mistake) -> Message:
+    """Return the rule that a mistake breaks."""
     return message("look-" + entry(mistake(made).id)["look"])
-
-
-def sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}."

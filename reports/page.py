@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 
 from oracle import board
-from reports import code, drawing, names, stories
+from reports import code, drawing, names, patches, stories
 from reports.blocks import Block, Columns, Heading, Listing, PageBlock, Plays
 from reports.findings import Facts
 from reports.outline import outline, provenance
@@ -28,19 +28,19 @@ def _in_columns(blocks: list[Block]) -> Iterator[PageBlock]:
 
 def for_a_page(findings: Facts, say: Words) -> Iterator[PageBlock]:
     """Yield the whole report, with each solver's source after its section."""
-    results = {f"solver-{place}": each for place, each in enumerate(findings.solvers, 1)}
     sections: list[tuple[Heading | None, list[Block]]] = [(None, [])]
     for block in outline(findings, say):
         if isinstance(block, Heading):
             sections.append((block, []))
         else:
             sections[-1][1].append(block)
+    results = {f"solver-{place}": result for place, result in enumerate(findings.solvers, 1)}
     for heading, blocks in sections:
         yield from filter(None, [heading])
         yield from _in_columns(blocks)
         result = results.get(heading.anchor) if heading else None
         if heading and result and result.trace and result.trace.source:
-            lines = {lead.line for story in stories.stories(result) for lead in story.leads}
+            lines = {story.leads[0].line for story in stories.stories(result) if story.leads}
             yield Listing(result.name, result.trace.source, lines, heading.anchor)
     yield from provenance(findings, say)
 
@@ -54,7 +54,9 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals.update(board=board, code=code, drawing=drawing, names=names)
+    environment.globals.update(
+        board=board, code=code, drawing=drawing, names=names, patches=patches
+    )
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment.get_template("page.html")
 

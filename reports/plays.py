@@ -38,16 +38,17 @@ def of_a_scene(scene: Scene, title: str, say: Words) -> Iterator[Block]:
     marked = {scene.marked: scene.objection.move} if scene.objection else {}
     shown = [Shown(say("play-right", score=total(scene.right)), scene.right, marked.get("right"))]
     if own := scene.mistaken:
-        shown.append(Shown(say(title, score=total(own)), own, marked.get("mistaken")))
+        shown.append(Shown(say(title, score=total(own)), own, marked.get("mistaken"), False))
     yield _table(shown, say)
     if marked:
-        yield Paragraph([say("plays-legend"), *[say("plays-inferred")] * (title == "play-own")])
+        legend = say("plays-legend-missed" if scene.marked == "right" else "plays-legend")
+        yield Paragraph([legend, say("plays-inferred")] if title == "play-own" else [legend])
 
 
 def right_alone(play: Play, marked: int | None, say: Words) -> Iterator[Block]:
     yield _table([Shown(say("play-right", score=total(play)), play, marked)], say)
     if marked:
-        yield Paragraph([say("plays-legend")])
+        yield Paragraph([say("plays-legend-missed")])
 
 
 def _table(shown: list[Shown], say: Words) -> Plays:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oracle.dice import spell
 from oracle.search import best_play
-from reports import plays, stories
+from reports import names, plays, stories
 from reports.findings import Result
 from reports.words import Words
 
@@ -69,7 +69,7 @@ def _failure(result: Result, subject: Subject, say: Words) -> Iterator[str]:
             yield say.of(said)
     if result.explanation and result.explanation.exact:
         yield say("prompt-mistakes")
-        yield from (f"- {stories.summary(part, say)}" for part in result.explanation.parts)
+        yield from (f"- {names.of_a_program(part.made, say)}" for part in result.explanation.parts)
 
 
 def prompt(

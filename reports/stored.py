@@ -11,17 +11,20 @@ import msgspec
 from oracle.board import SQUARES
 from oracle.dice import FACES, LENGTH, Dice
 from oracle.mistakes import Mistake
+from reports import outcomes
 from reports.encoding import decode
 from reports.findings import Explanation, Facts, Part, Result, Scene
 from reports.outline import outline
-from reports.words import LANGUAGES, Problem, Words, reason
+from reports.words import LANGUAGES, MissingWords, Problem, Words, reason
 
 FORMAT = 1
 
 
 def dumps(findings: Facts) -> str:
-    data: dict[str, Any] = {"format": FORMAT, **msgspec.to_builtins(findings)}
-    # These sentences are for scripts. Reading ignores them.
+    # The sentences are for people and scripts. Reading ignores them.
+    outcome, step = outcomes.in_words(findings, Words("en"))
+    data: dict[str, Any] = {"outcome": outcome, "next": step, "format": FORMAT}
+    data |= msgspec.to_builtins(findings)
     for record, result in zip(data["solvers"], findings.solvers, strict=True):
         record["error"] = result.error
         if result.diagnosis:
@@ -99,6 +102,8 @@ def load(path: Path) -> Facts:
         _verify(findings)
     except OSError as error:
         raise Problem("cannot-read", path=str(path), reason=reason(error)) from None
+    except MissingWords as missing:
+        raise Problem("report-unworded", path=str(path), id=missing.id) from None
     except Problem:
         raise
     except (

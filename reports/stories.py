@@ -63,10 +63,6 @@ def counterexample(result: Result) -> Discrepancy | None:
     return first if first and result.verdict == "wrong" else result.lead
 
 
-def summary(part: Part, say: Words) -> str:
-    return names.sentence(say.of(names.mistake(part.made)))
-
-
 def _does(move: Move, against: Objection, marked: Side) -> Message:
     """Say what the mistaken rules do at a move of the mistaken play, or of the right one."""
     own, right = (move.to, move.score), (against.to or move.to, against.score or 0)
@@ -101,12 +97,12 @@ def _move(story: Story, say: Words) -> Iterator[str]:
         yield say("illegal-scores", scores=_sum([each.score for each in seen.play if each.score]))
 
 
-def _rule(story: Story, told: Explanation | None, say: Words) -> Iterator[str]:
-    if story.part and told and told.exact:
-        yield Cell(say("confirmed", mistake=summary(story.part, say)), tone="rule")
-    elif story.part:
-        said = say("perhaps", mistake=names.mistake(story.part.made))
-        yield Cell(names.sentence(said), tone="rule")
+def _mistake(story: Story, told: Explanation | None, say: Words) -> Iterator[str]:
+    """Yield what the program does, and then the rule that this breaks."""
+    if story.part:
+        id = "your-program" if told and told.exact else "your-program-perhaps"
+        yield Cell(say(id, mistake=names.mistake(story.part.made)), tone="rule")
+        yield say.of(names.rule(story.part.made))
     elif told:
         yield Cell(say("another-fault"), tone="rule")
 
@@ -148,15 +144,13 @@ def told(
     story: Story, result: Result, above: Dice | None, anchor: str, say: Words, *, detailed: bool
 ) -> Iterator[Block]:
     """`above` is the input that the report has shown already."""
-    lines, example = list(_rule(story, result.explanation, say)), story.example
+    lines, example = list(_mistake(story, result.explanation, say)), story.example
     if example and example.dice != above:
         got, expected = str(example.actual), example.expected
         lines.append(say("own-example", dice=spell(example.dice), got=got, expected=expected))
     elif not example and (shown := story.scene or story.seen):
         lines.append(say("scene", dice=spell(shown.dice)))
     lines += _move(story, say)
-    if story.part:
-        lines.append(say.of(names.look_for(story.part.made)))
     if lines:
         yield Paragraph(lines)
     if story.leads:
@@ -167,10 +161,10 @@ def told(
 
 def evidence(found: Explanation, say: Words) -> Iterator[str]:
     """Yield what an explanation rests on."""
-    if found.exact and found.wrong_answers:
-        yield say("rests-on", wrong=found.wrong_answers, right=found.right_answers)
-    elif not found.exact:
-        yield say("explains-part", explained=found.explained, wrong=found.wrong_answers)
+    if found.exact:
+        yield say("rests-on")
+    else:
+        yield say("explains-part" if found.explained < found.wrong_answers else "explains-untested")
     if found.wrong_inputs is not None:
         yield say("how-rare", count=found.wrong_inputs, inputs=INPUTS)
     for id in (id for part in found.parts for id in part.same_as):

@@ -25,8 +25,10 @@ def render(blocks: Iterable[Block]) -> str:
     parts, margin, before = [], "", None
     for block in blocks:
         if isinstance(block, Heading):
-            parts.append(f"{block.text}  {block.verdict}".rstrip())
+            parts.append(f"{block.text}  {block.verdict}  {block.summary}".rstrip())
             margin = "  "
+        elif isinstance(before, Heading) and before.summary and len(parts) == 1:
+            parts[-1] += "\n" + indent(_body(block), margin)  # The next step follows the outcome.
         elif all(isinstance(each, Code) and each.label for each in (before, block)):
             parts[-1] += "\n" + indent(_body(block), margin)  # Commands stand together.
         else:

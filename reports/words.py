@@ -39,6 +39,14 @@ class Problem(ValueError):
         return Words("en").of(self.message)
 
 
+class MissingWords(Exception):
+    """Our catalogue lacks a message."""
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        super().__init__(id)
+
+
 def our_fault(error: Exception) -> Message:
     """Return the message for an error in yutnori itself, with the place where it was raised."""
     place = traceback.extract_tb(error.__traceback__)[-1]
@@ -75,7 +83,7 @@ def entry(id: str) -> dict[str, str]:
     for name in CATALOGUES:
         if id in catalogue(name):
             return catalogue(name)[id]
-    raise KeyError(id)
+    raise MissingWords(id)
 
 
 def visible(text: str) -> str:

@@ -15,10 +15,11 @@ from oracle import suite
 from oracle.dice import Dice
 from reports.findings import Result
 from reports.report import Findings
+from reports.tables import shown_inputs
 from reports.words import Message, Problem, message, our_fault
 from yutnori.checking import flakiness, naming, results, shrinking
 from yutnori.checking.budget import Budget, Phase
-from yutnori.checking.comparison import Checked, compare, shown_inputs
+from yutnori.checking.comparison import Checked, compare, with_more_runs
 from yutnori.checking.explainer import UNSCREENED, Explainer, Screen, Screening
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
@@ -195,7 +196,7 @@ def cross_check(
         only_run = partial(judge, explainer=replace(explainer, explain=None))
         more = check_one(place, Inputs(inputs.seed, lacking, nothing_else=True), only_run, SILENT)
         if _still_holds(result, more, explainer):
-            return Checked(result, answers | more.answers)
+            return with_more_runs(checked[place], more)
         return check_one(place, inputs.beginning_with(lacking), whole_check, progress)
 
     with ExitStack() as stack:
@@ -207,12 +208,14 @@ def cross_check(
         shown: list[Dice] = []
         while len(solvers) > 1 and not (inputs.nothing_else or pool.interrupted.is_set()):
             # A solver that fails only now may bring simpler inputs still.
-            if shown == shown_inputs(checked):
+            wanted = shown_inputs([result for result, _ in checked])
+            if wanted == shown:
                 break
-            shown = shown_inputs(checked)
+            shown = wanted
             checked = pool.each(complete, places)
     findings = compare(inputs, checked, pool.interrupted.is_set())
-    command = naming.command(solvers, replace(options, seed=inputs.seed))
+    seed = inputs.seed if findings.uses_the_seed else None
+    command = naming.command(solvers, replace(options, seed=seed))
     return replace(findings, command=command), checked
 
 

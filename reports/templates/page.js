@@ -18,17 +18,25 @@ function draw(figure, turn) {
 
 const steppers = [...document.querySelectorAll(".plays")].map((section) => {
   const rows = section.querySelectorAll("tbody tr");
+  const [back, forward, restart, jump] = [".back", ".forward", ".restart", ".jump"].map((name) =>
+    section.querySelector(name),
+  );
   let turn = 0;
   function show(wanted) {
     turn = Math.max(0, Math.min(rows.length, wanted));
     section.querySelector("output").textContent = `${turn} / ${rows.length}`;
     rows.forEach((row, i) => row.classList.toggle("current", i + 1 === turn));
     section.querySelectorAll("figure").forEach((figure) => draw(figure, turn));
+    const hadFocus = document.activeElement;
+    back.disabled = restart.disabled = turn === 0;
+    forward.disabled = turn === rows.length;
+    // A disabled button gets no keys, so the play takes the focus from it.
+    if (hadFocus.disabled && section.contains(hadFocus)) section.focus({ preventScroll: true });
   }
   const step = (by) => show(turn + by);
-  const jump = section.querySelector(".jump");
-  section.querySelector(".back").onclick = () => step(-1);
-  section.querySelector(".forward").onclick = () => step(1);
+  back.onclick = () => step(-1);
+  forward.onclick = () => step(1);
+  restart.onclick = () => show(0);
   jump?.addEventListener("click", () => {
     show(Number(jump.value));
     section.querySelector(".marked").scrollIntoView({ block: "nearest" });
@@ -54,26 +62,14 @@ const steppers = [...document.querySelectorAll(".plays")].map((section) => {
   return { section, step };
 });
 
-// A play is in sight if most of its boards are, or they fill most of a small screen.
-function inSight({ section }) {
-  const box = section.querySelector(".boards").getBoundingClientRect();
-  const seen = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
-  return seen > Math.min(box.height, innerHeight) / 2;
-}
-
-// The heading of the solver whose section is at this height of the screen.
-const headingAt = (y) => [...document.querySelectorAll("h2")].findLast((each) => each.getBoundingClientRect().top <= y);
-
-// The arrow keys move a play that is in sight: the one with the focus, or else one of the solver
-// in the middle of the screen. Any other table that has the focus keeps them, to scroll.
+// The arrow keys step the play that has the focus, or else the page's only play. Any other table
+// that has the focus keeps them, to scroll.
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.target.closest?.(".scroll") && !event.target.closest(".plays")) return;
-  const seen = steppers.filter(inSight);
-  const chosen =
-    seen.find(({ section }) => section.contains(document.activeElement)) ??
-    seen.find(({ section }) => headingAt(section.getBoundingClientRect().top) === headingAt(innerHeight / 2));
+  const focused = steppers.find(({ section }) => section.contains(document.activeElement));
+  const chosen = focused ?? (steppers.length === 1 ? steppers[0] : null);
   if (!chosen) return;
   chosen.step(by);
   event.preventDefault();
@@ -91,13 +87,21 @@ async function copy(text) {
   if (!done) throw new Error();
 }
 
+const COPIED_MILLISECONDS = 2000;
+
 for (const copying of document.querySelectorAll(".copying")) {
   const [button, status] = copying.children;
   copying.hidden = false;
+  let clearing;
+  function tell(text) {
+    status.textContent = text;
+    clearTimeout(clearing);
+    if (text === status.dataset.done) clearing = setTimeout(() => tell(""), COPIED_MILLISECONDS);
+  }
   button.onclick = () =>
     copy(JSON.parse(button.dataset.text)).then(
-      () => (status.textContent = status.dataset.done),
-      () => (status.textContent = status.dataset.failed),
+      () => tell(status.dataset.done),
+      () => tell(status.dataset.failed),
     );
 }
 

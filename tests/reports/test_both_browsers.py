@@ -9,6 +9,7 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
 from reports import classes, files, stored
+from reports.findings import Line, Patch
 from reports.words import Words, message
 from tests.helpers import REPORT, needs, slipped, wait_for
 from tests.reports.pages import MARKUP, crowd, with_source
@@ -98,7 +99,7 @@ def test_both_plays_begin_at_the_wrong_move_and_add_up_at_the_end(reader, tmp_pa
     reader.click(".jump")
     reader.press("left")
     assert each(reader, "output") == ["5 / 10"]
-    assert "<< marks the move" in each(reader, "main")[0]
+    assert "<< marks the program's wrong move" in each(reader, "main")[0]
 
 
 @pytest.mark.parametrize("lang", ["en", "ko"])
@@ -114,20 +115,64 @@ def test_boards_and_lead_are_on_the_first_screen_and_the_lead_links_to_its_line(
     assert 0 < each(reader, ":target", "getBoundingClientRect().top")[0] < 800
 
 
-def test_keys_move_no_play_that_is_mostly_out_of_sight_or_a_neighbours(reader, tmp_path):
-    def after_a_key(selector, place, top):
-        element = f"document.querySelectorAll('{selector}')[{place}]"
-        reader.js(f"scrollBy(0, {element}.getBoundingClientRect().top - {top})")
-        reader.press("right")
-        return [text.split()[0] for text in each(reader, "output")]
+def turns(reader):
+    return [text.split()[0] for text in each(reader, "output")]
 
+
+def test_keys_step_the_play_that_has_the_focus_even_half_off_the_screen(reader, tmp_path):
     show(reader, tmp_path, crowd(3))
-    assert after_a_key(".boards", 1, 100) == ["6", "7", "6"]
-    reader.click(".forward", 1)
-    assert after_a_key(".boards", 1, -350) == ["6", "8", "6"]
-    assert after_a_key(".boards", 0, 100) == ["7", "8", "6"]
-    # The next solver's boards are in sight, but the reader is still in this one's section.
-    assert after_a_key("h2", 2, 410) == ["7", "8", "6"]
+    reader.press("right")
+    assert turns(reader) == ["6", "6", "6"]
+    reader.click("figure", 2)
+    reader.js(
+        "scrollBy(0, document.querySelectorAll('.boards')[1].getBoundingClientRect().top + 400)"
+    )
+    reader.press("right")
+    assert turns(reader) == ["6", "7", "6"]
+
+
+def test_buttons_stop_at_the_ends_and_return_to_the_start_and_the_wrong_move(reader, tmp_path):
+    def disabled():
+        return each(reader, ".back, .forward", "disabled")
+
+    show(reader, tmp_path, crowd(2))
+    reader.click(".restart")
+    assert (turns(reader)[0], disabled()[:2]) == ("0", [True, False])
+    for _ in range(11):
+        reader.press("right")
+    assert (turns(reader)[0], disabled()[:2]) == ("10", [False, True])
+    reader.click(".jump")
+    assert (turns(reader)[0], disabled()[:2]) == ("6", [False, False])
+
+
+def test_right_move_that_a_program_misses_is_not_called_wrong(reader, tmp_path):
+    findings = with_source()
+    (result,), told = findings.solvers, findings.solvers[0].explanation
+    part = replace(told.parts[0], scene=replace(told.parts[0].scene, marked="right"))
+    result = replace(result, explanation=replace(told, parts=(part,)))
+    show(reader, tmp_path, replace(findings, solvers=(result,)))
+    (caption,) = each(reader, "figure.marked figcaption")
+    assert "right play" in caption and "misses this move" in caption
+    assert "wrong move" not in each(reader, ".plays")[0]
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_boards_line_up_and_the_bar_hides_no_label_on_a_phone(reader, tmp_path, lang):
+    show(reader, tmp_path, with_source(), lang, (700, 800))
+    first, second = each(reader, "figure svg", "getBoundingClientRect().top")
+    assert first == pytest.approx(second, abs=1)
+    show(reader, tmp_path, with_source(), lang, (360, 640))
+    reader.click(".jump")
+    (label,) = each(reader, "figure.marked figcaption", "getBoundingClientRect().toJSON()")
+    (bar,) = each(reader, ".controls", "getBoundingClientRect().toJSON()")
+    assert 0 <= label["top"] < label["bottom"] <= bar["top"] < bar["bottom"] <= 641
+
+
+def test_word_that_a_line_was_copied_clears(reader, tmp_path):
+    show(reader, tmp_path, with_source(patch=Patch("", (1,), 9, (Line(None, "+", "a"),))))
+    reader.click(".change button")
+    assert wait_for(lambda: each(reader, ".change [role=status]") == ["Copied."])
+    assert wait_for(lambda: each(reader, ".change [role=status]") == [""])
 
 
 @pytest.mark.parametrize("lang", ["en", "ko"])

@@ -61,7 +61,7 @@ def test_readme_picture_has_the_size_of_todays_page(browser, tmp_path):
 
 def test_source_stays_text(browser, tmp_path):
     page, events = opened(browser, tmp_path, findings=with_source())
-    assert page.locator(".rule").inner_text() == "Mistake: A finished piece can use up a die."
+    assert page.locator(".rule").inner_text() == "Your program lets a finished piece use up a die."
     assert page.locator("details .traced").inner_text() == MARKUP
     assert page.locator("details .keyword").first.inner_text() == "int"
     assert events == [page.url] and page.title().startswith(with_source().solvers[0].name)
@@ -140,8 +140,18 @@ def test_many_solvers_link_to_their_sections_and_wrong_looks_wrong(browser, tmp_
     page.get_by_role("link", name="a6.cpp").first.click()
     assert page.locator(":target").inner_text().startswith("a6.cpp")
     colour = "cell => getComputedStyle(cell).color"
-    assert page.locator("td.bad").last.evaluate(colour) != page.locator("td.good").last.evaluate(
-        colour
+    assert page.locator("td.bad").last.evaluate(colour) != page.locator("td").last.evaluate(
+        "cell => getComputedStyle(cell.parentNode).color"
     )
-    words = page.locator("main").inner_text()
-    assert "5 5 1 1 1 1 1 4 5 2" in words and "not run" in words and "How often" not in words
+    assert page.locator("table").last.locator("tbody tr").count() == 8
+    assert "How often" not in page.locator("main").inner_text()
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_phone_shows_the_outcome_the_next_step_and_the_patch_at_once(browser, tmp_path, lang):
+    patch = Patch("", (2,), 9, (Line(1, " ", "int a;"), Line(None, "+", "if (a) continue;")))
+    phone = {"width": 360, "height": 640}
+    page, _ = opened(browser, tmp_path, lang, with_source(patch=patch), viewport=phone)
+    boxes = [page.locator(name).first.bounding_box() for name in (".verdict", "h2 + p", ".added")]
+    tops = [box["y"] for box in boxes]
+    assert tops == sorted(tops) and tops[-1] + boxes[-1]["height"] < phone["height"]

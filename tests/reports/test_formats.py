@@ -17,8 +17,9 @@ from reports.findings import Coverage, Facts, Lead, Line, Patch
 from reports.outline import outline
 from reports.words import Problem, Words
 from tests.helpers import REPORT, seeded, write
+from tests.reports.pages import crowd
 
-RELEASED = sorted(REPORT.parent.glob("format-*.json"))  # Written by the first release.
+RELEASED = sorted(REPORT.parent.glob("format-*.json"))  # Written by earlier releases.
 EN = Words("en")
 HOSTILE = "a|b `c` ``` <script>x</script></pre> \x1b[31m *d* _e_ [f](g) &amp; \\| 007\n# h\u202e"
 
@@ -84,9 +85,9 @@ def test_terminal_gets_no_escape_code_and_no_retyped_name():
 
 
 def holds(new, old):
-    """Later releases may add fields."""
+    """Later releases may add fields, and reword the summary that is made from a mistake's id."""
     if isinstance(old, dict):
-        return all(key in new and holds(new[key], old[key]) for key in old)
+        return all(key in new and holds(new[key], old[key]) for key in old.keys() - {"summary"})
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
@@ -191,14 +192,21 @@ def test_json_has_the_promised_fields():
     assert (report["format"], report["seed"], wrong["verdict"]) == (1, 7, "wrong")
     first = {"dice": [5, 5, 1, 1, 1, 1, 1, 4, 4, 3], "expected": 191, "actual": 192}
     assert first.items() <= wrong["discrepancies"][0].items()
-    summary = "A finished piece can use up a die."
+    summary = "Your program lets a finished piece use up a die."
     diagnosis = {"matches": [{"id": "pass-finished"}], "wrong_inputs": 127, "summary": summary}
     assert diagnosis.items() <= wrong["diagnosis"].items()
 
 
-def test_long_lists_are_cut_with_the_count_of_the_rest(run):
-    rest = len(stored.load(REPORT).side_by_side) - 5
-    assert f"... and {rest} more." in run("report", REPORT).out
+def test_long_list_of_failing_inputs_is_cut_and_says_where_the_rest_is():
+    report = text.render(outline(crowd(2), EN)).split("Failing inputs")[1]
+    assert report.count("\n  5 5 ") + report.count("\n  1 1 ") == 5
+    assert "The JSON report lists the other" in report
+
+
+def test_partial_change_in_a_report_of_release_0_3_is_still_shown(run):
+    done = run("report", REPORT.with_name("format-1-partial.json"), "--output", "r.html")
+    assert "This change fixes one of the faults" in done.out and "{19, 29," in done.out
+    assert "What remains: Your program lets a finished piece use up a die." in done.out
 
 
 def test_name_that_is_not_utf8_survives_json(here):

@@ -55,11 +55,11 @@ def test_every_mistake_has_its_own_description_and_advice(lang):
     examples = {each.name: each for each in (*known, *listed("usual"), *listed("rare"), *unlisted)}
     assert examples.keys() == DEFINITIONS.keys()
     for each in set(examples.values()) - {STYLE}:
-        assert say.of(names.mistake(each)) and say.of(names.look_for(each))
+        assert say.of(names.mistake(each)) and say.of(names.rule(each))
 
 
 def test_tables_line_up_with_korean_text(run):
-    table = run("report", REPORT, "--lang", "ko").out.split("\n\n")[0].splitlines()
+    table = run("report", REPORT, "--lang", "ko").out.split("\n\n")[1].splitlines()
     assert "틀렸습니다" in table[2]
     assert len({wcswidth(line) for line in table}) == 1
 

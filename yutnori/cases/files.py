@@ -79,12 +79,19 @@ def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]
 
 
 def is_a_report(path: Path) -> bool:
-    """Return whether a file is a saved report. Other JSON may be a list of cases."""
+    """Return whether a file is a saved report. Other JSON may be a list of cases.
+
+    Raise Problem for a report in a format that is only for reading.
+    """
+    suffix = path.suffix.lower()
     with os_errors_as("cannot-read", path=str(path)):
-        if not (path.suffix.lower() == ".json" and path.is_file()):
+        if not (suffix in (".json", ".md", ".html") and path.is_file()):
             return False
         with path.open("rb") as file:
-            return '"solvers"' in decode(file.read(MOST_BYTES))
+            text = decode(file.read(MOST_BYTES))
+    if suffix != ".json" and re.search(r"(?m)^(<p>)?yutnori \d+\.\d+", text):
+        raise Problem("replay-needs-json", path=str(path))
+    return suffix == ".json" and '"solvers"' in text
 
 
 def wrong_case(case: Case, source: str, expected: int) -> Message:

@@ -1,15 +1,15 @@
 """Solvers compared with each other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 from oracle.dice import Dice, simplicity
 from reports.findings import Pair, Result, Row
-from reports.outline import SIMPLEST
 from reports.report import Findings
 from yutnori.checking.inputs import Inputs
-from yutnori.checking.results import Answers
+from yutnori.checking.results import Answers, with_play
 from yutnori.running import system
 from yutnori.version import __version__
 
@@ -27,9 +27,15 @@ def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
     return {dice: found[dice] for dice in sorted(found, key=simplicity)}
 
 
-def shown_inputs(checked: Sequence[Checked]) -> list[Dice]:
-    """Return the failing inputs on which a report sets the solvers' answers side by side."""
-    return list(failing(checked))[:SIMPLEST]
+def with_more_runs(checked: Checked, more: Checked) -> Checked:
+    """Return a solver's result with some further runs counted in, as its answers show them."""
+    result = replace(checked.result, runs=checked.result.runs + more.result.runs)
+    if result.verdict != "flaky":  # Only its differing answers are listed.
+        both = *result.discrepancies, *more.result.discrepancies
+        result = replace(
+            result, discrepancies=tuple(sorted(both, key=lambda d: simplicity(d.dice)))
+        )
+    return Checked(with_play(result) if result.play else result, checked.answers | more.answers)
 
 
 def compare(inputs: Inputs, checked: Sequence[Checked], interrupted: bool = False) -> Findings:
@@ -51,4 +57,5 @@ def compare(inputs: Inputs, checked: Sequence[Checked], interrupted: bool = Fals
         shell=system.SHELL,
         version=__version__,
         started=inputs.started,
+        uses_the_seed=not inputs.nothing_else,
     )

@@ -43,6 +43,7 @@ def cause_of(failure: Failure, limits: Limits) -> Message:
         "raised": message("raised", name=detail),
         "output": message("over-output", limit=OUTPUT_LIMIT >> 20),
         "returned": message("not-an-integer", value=detail),
+        "huge": message("huge-answer", value=detail),
         "silent": message("no-output"),
         "unreadable": message("not-a-number"),
         "count": message("batch-count", answers=detail, inputs=failure.batch),

@@ -17,6 +17,7 @@ FAILURE_KINDS: dict[How, FailureKind] = {
     "raised": "crash",
     "output": "bad-output",
     "returned": "bad-output",
+    "huge": "wrong",
     "silent": "bad-output",
     "unreadable": "bad-output",
     "count": "bad-output",

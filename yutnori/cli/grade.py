@@ -47,10 +47,12 @@ def run(given: Namespace, say: Words) -> int:
     for path in outputs if together else ():
         files.write(facts, path, say)
     said = say("graded", sheet=str(sheet), index=str(index))
+    lines = [*map(say.of, remarks), *([said] if interrupted else [])]
     console.show(
         [
+            Paragraph([classes.outcome(grades, say), say("not-finished") if interrupted else said]),
             classes.table(grades, say),
-            Paragraph([*map(say.of, remarks), *[say("not-finished")] * interrupted, said]),
+            *([Paragraph(lines)] if lines else []),
         ]
     )
     problems = [each.notes[0] for each in grades if each.verdict is None]

@@ -54,7 +54,7 @@ def _interrupted_once() -> Iterator[None]:
 
 def run(argv: Sequence[str] | None) -> int:
     with _interrupted_once():
-        from reports.words import Problem, Words, message, reason
+        from reports.words import MissingWords, Problem, Words, message, our_fault, reason
         from yutnori.cli import arguments, console
 
         argv = sys.argv[1:] if argv is None else argv
@@ -68,6 +68,8 @@ def run(argv: Sequence[str] | None) -> int:
                     sys.stdout.flush()  # Also after --help, which exits.
             except Problem as problem:
                 console.warn([problem.message], say)
+            except MissingWords as missing:
+                console.warn([our_fault(missing)], say)
             except OSError as error:
                 console.warn([message("system-error", reason=reason(error))], say)
             return console.MISUSED

@@ -142,7 +142,7 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
     def tell(fit: Fit) -> None:
         name, mistake = log.solver.name, names.mistake(fit[0])
         if not log.budget.interrupted():
-            log.progress.tell(message("likely", name=name, count=len(log.runs), mistake=mistake))
+            log.progress.tell(message("likely", name=name, mistake=mistake))
 
     evidence, stop = (
         replace(evidence, answers=log.runs.answers),

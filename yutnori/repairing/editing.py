@@ -4,11 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from oracle.dice import SAMPLES
-from reports.findings import Result
 from reports.words import Message, message
-from yutnori.checking.budget import Phase
-from yutnori.checking.inputs import Inputs
-from yutnori.checking.log import Log
 from yutnori.explaining.explain import Explained
 from yutnori.explaining.input_output import LIKELY
 from yutnori.explaining.leads import subject_of
@@ -27,15 +23,8 @@ from yutnori.tracing.tracer import NoTrace
 
 def _answers_alone(text: bytes, trials: Trials) -> bool:
     """Return whether a version reads the dice, and prints what could be an answer and no more."""
-    given: list[int | None] = []
-
-    def sample(log: Log, _: Inputs) -> Result:
-        log.ask(SAMPLES[:3], Phase.ESSENTIAL)
-        given.extend(run.answer for run in log.runs.values())
-        return Result(log.solver.name, None)
-
-    trials.examine(text, sample)
-    return len(set(given)) > 1 and all(answer in LIKELY for answer in given)
+    given = list(trials.answers(text, SAMPLES[:3]).values())
+    return len(given) == 3 and len(set(given)) > 1 and all(answer in LIKELY for answer in given)
 
 
 def _tidy(trials: Trials) -> bytes | None:

@@ -28,6 +28,7 @@ from yutnori.languages import language_of, sources
 from yutnori.languages.language import Language
 from yutnori.mutating.bench import Lab
 from yutnori.repairing import patches
+from yutnori.repairing.attribution import mistakes_removed
 from yutnori.repairing.editing import edited_patch
 from yutnori.repairing.proposals import proposed_patch
 from yutnori.repairing.trials import Trials
@@ -158,6 +159,10 @@ class _Repair:
             if isinstance(found, Message):
                 return replace(result, not_fixed=found)
             patch = patches.patch(trials.solver.path, as_saved, found, len(trials.runs[found]))
+            removes = mistakes_removed(trials.original, found, result.explanation, trials.answers)
+            patch = replace(patch, removes=removes)
+            if result.verdict == "time-limit" and not trials.solver.proposed:
+                result = result.noting(message("patch-no-faster"))
             if self._save:
                 files.write_bytes(self._save, patches.saved_like(as_saved, found))
                 patch = replace(patch, saved=str(self._save))

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from statistics import median
 
@@ -113,23 +113,27 @@ class Trials:
         self.unchecked = None
         return passed
 
+    def answers(self, text: bytes, inputs: Sequence[Dice]) -> dict[Dice, int]:
+        """Return the answers that a version gives in the time left. They count for no verdict."""
+        given: dict[Dice, int] = {}
+
+        def ask(log: Log, _: Inputs) -> Result:
+            log.ask(inputs, Phase.ESSENTIAL)
+            given.update(log.runs.answers)
+            return Result(log.solver.name, None)
+
+        with suppress(Cancelled):
+            self.examine(text, ask)
+        return given
+
     def _passes(self, text: bytes, check: crosscheck.Examine) -> bool:
         if text not in self.rejected and not (result := self.examine(text, check)).ok:
             self.rejected[text] = result
         return text not in self.rejected
 
     def _reaches_no_trap(self, text: bytes) -> bool:
-        """Run the known inputs on a version whose failures say nothing of the program."""
-
-        def check(log: Log, _: Inputs) -> Result:
-            known = [*self._failed_before(), *SAMPLES]
-            log.ask(known, Phase.ESSENTIAL, until=lambda: log.runs.failing)
-            return result_of(log, known)
-
-        try:
-            return self.examine(text, check).ok
-        except Cancelled:
-            return False
+        known = [*self._failed_before(), *SAMPLES]
+        return self.answers(text, known).keys() >= set(known)
 
     def _failed_before(self) -> list[Dice]:
         """Return some inputs that each version failed, the latest version's first."""

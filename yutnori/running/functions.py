@@ -130,6 +130,8 @@ class FunctionCaller(Resident):
             return Run(dice, None, seconds, Failure("cpu"))
         if kind == "answer":
             return Run(dice, int(value), seconds)
+        if kind == "huge":
+            return Run(dice, None, seconds, Failure("huge", value))
         if kind == "returned":
             return Run(dice, None, seconds, Failure("returned", value))
         if value == "MemoryError":

@@ -12,6 +12,7 @@ from yutnori.running.process import KEPT, Output, Stop
 from yutnori.running.runs import NUMBER, Failure, Run, failure_of
 from yutnori.running.solvers import Function, Solver
 from yutnori.running.standard_input import PIPE_HOLDS
+from yutnori.running.worker import shortened
 from yutnori.running.workspace import Workspace, empty
 
 FIRST_BATCH = 16
@@ -88,6 +89,9 @@ class Program:
             return self.failed(dice, output, replace(failure, printed=last))
         if number is not None:
             return Run(dice, number, output.seconds, unread=bool(output.unread))
+        if re.fullmatch(rb"-?[1-9]\d*", text):
+            answer = shortened(text[:6].decode(), len(text.lstrip(b"-")))
+            return Run(dice, None, output.seconds, Failure("huge", answer))
         return self.failed(dice, output, Failure("unreadable" if text else "silent"))
 
     def failed(self, dice: Dice, output: Output, failure: Failure) -> Run:

@@ -16,7 +16,10 @@ _OUT_OF_MEMORY = re.compile(
     re.M,
 )
 
-How = Breach | Literal["signal", "status", "raised", "returned", "silent", "unreadable", "count"]
+How = (
+    Breach
+    | Literal["signal", "status", "raised", "returned", "huge", "silent", "unreadable", "count"]
+)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ the call printed].
 
 import io
 import json
+import math
 import operator
 import os
 import pickle
@@ -102,14 +103,27 @@ def failure(error: BaseException) -> Reply:
     return "raised", type(error).__name__, text[-2000:]
 
 
+def shortened(beginning: str, digits: int) -> str:
+    """Return how an answer of too many digits is shown."""
+    return f"{beginning}...[{digits:,}]"
+
+
+def huge(answer: int) -> str:
+    """Return a huge answer shortened, without `str`, which refuses so many digits."""
+    dropped = int(math.log10(abs(answer))) - 10
+    beginning = str(abs(answer) // 10**dropped)
+    return shortened(("-" + beginning if answer < 0 else beginning)[:6], len(beginning) + dropped)
+
+
 def call(solve: Callable[[list[int]], Any], dice: list[int]) -> Reply:
     try:
         value = solve(dice)
     except BaseException as error:
         return failure(error)
     try:
-        if not isinstance(value, bool) and abs(answer := operator.index(value)) < 10**20:
-            return "answer", answer, ""
+        if not isinstance(value, bool):
+            answer = operator.index(value)
+            return ("answer", answer, "") if abs(answer) < 10**20 else ("huge", huge(answer), "")
     except Exception:
         pass
     try:

@@ -135,7 +135,7 @@ def test_korean_locale_and_a_terminal_that_cannot_show_it():
 
 def test_mistakes_lists_families_with_their_rarity(run):
     out = run("mistakes").out
-    assert "typed tables" in out and "127  A finished piece can use up a die." in out
+    assert "typed tables" in out and "127  The program lets a finished piece use up a die." in out
 
 
 def test_printed_and_exported_suite_read_back_and_miss_nothing(run, here):
@@ -156,7 +156,7 @@ def test_export_overwrites_nothing(run, here):
 def test_grade_names_what_the_samples_miss_and_closes_the_gap(run):
     samples = f"{DICE}\n1111111111\n5123455324\n5555555555\n"
     out = run("suite", "--grade", write("cases.txt", samples)).out
-    assert "A finished piece can use up a die" in out
+    assert "lets a finished piece use up a die" in out
     write("cases.txt", samples + out.split("to expose the rest")[1])
     assert f"{HARMFUL} of the {HARMFUL}" in run("suite", "--grade", "cases.txt").out
 

@@ -53,7 +53,7 @@ def test_interrupt_gives_the_best_explanation_so_far():
     check.send_signal(signal.SIGINT)
     out, _ = check.communicate()
     assert check.returncode == 130
-    assert "Perhaps (not confirmed): a 3 from the inner 26 lands one square short" in out, out
+    assert "Perhaps (not confirmed): your program lands a 3 from the inner 26 one" in out, out
 
 
 @posix_only

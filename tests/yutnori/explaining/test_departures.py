@@ -154,7 +154,7 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
     done = run("check", "a.py", "--time-limit", 1, "--budget", 0, "--output", "r.json")
     assert saved()[0]["verdict"] == "time-limit"
     assert "With the time limit lifted, it also gives a wrong answer" in done.out
-    assert "A finished piece can use up a die" in done.out and "PyPy3" in done.out
+    assert "lets a finished piece use up a die" in done.out and "PyPy3" in done.out
     assert "도 틀립니다.\n" not in run("report", "r.json", "--lang", "ko").out
 
 

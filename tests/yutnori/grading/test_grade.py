@@ -83,12 +83,12 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
     assert {row["inputs"] for row in rows.values()} == {str(CORE)}
     assert rows["김철수"]["right"] == str(CORE) and 20 < int(rows["crash"]["right"]) < CORE / 2
     assert "horse[" in rows["이영희"]["line"] and "error" in rows["copier"]["line"]
-    assert rows["이영희"]["mistake"] == "A finished piece can use up a die."
+    assert rows["이영희"]["mistake"] == "The program lets a finished piece use up a die."
     assert "a.c, b.py" in rows["two"]["notes"]
     assert "It does not compile. " in page("index.html")
     assert "A finished piece" in page("students/이영희.html")
     assert not any(other in page("students/이영희.html") for other in ("김철수", "=1+1", "crash.c"))
-    assert "A finished piece can use up a die. (2)" in page("index.html")
+    assert "The program lets a finished piece use up a die. (2)" in page("index.html")
     assert 'href="students/_con.html"' in page("index.html") and page("students/_con.html")
 
 
@@ -151,7 +151,10 @@ def test_student_with_two_faults_is_in_both_groups():
     ]
     grades = [classes.graded(Grade(each.name, 9), Facts(0, (each,)), 0) for each in results]
     index = classes.index_page(grades, [], [], Words("en"))
-    assert "A finished piece can use up a die. (3)" in index and "c (not confirmed)" in index
+    assert (
+        "The program lets a finished piece use up a die. (3)" in index
+        and "c (not confirmed)" in index
+    )
     assert "A blocked piece can use up a die. (1)" in index and "Bad output (1)" in index
 
 

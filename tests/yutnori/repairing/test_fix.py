@@ -52,9 +52,9 @@ def whole_check_only_for_the_readme(request):
 def test_example_gets_the_readmes_patch(run):
     needs("g++")
     done = run("fix", WRONG, "--seed", 0, "--budget", 0, "--output", "r.json")
-    shown = done.out[: done.out.index("  With this change")]
+    shown = done.out[done.out.index("  Next:") :]
     assert done.status == 0 and "FINISH) continue;" in shown
-    assert done.out.lower().count("a finished piece can use up a die") == 1
+    assert done.out.lower().count("lets a finished piece use up a die") == 1
     assert saved()[0]["patch"]["inputs"] >= WHOLE
     assert shown in (ROOT / "README.md").read_text("utf-8")
 
@@ -156,7 +156,7 @@ def test_edit_that_does_not_compile_loses_no_finding(run, monkeypatch):
     monkeypatch.setattr("yutnori.repairing.editing.best_edit", broken)
     done = fix(run, slipped("table.c", slips.NINETEEN))
     assert (done.status, saved()[0]["patch"], saved()[0]["partial"]) == (1, None, None)
-    assert "Square 19 scores 18" in done.out
+    assert "scores 18 on square 19" in done.out
 
 
 @slow
