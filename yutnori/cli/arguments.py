@@ -105,9 +105,10 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     for parser in check, prove:
         option(parser, "solvers", "SOLVER", nargs="*")
         option(parser, "--command", "CMD", action="append", default=[])
+    lacking = {"explain": (fix, grade), "dice": (fix,), "only_cases": (fix,)}
     for parser in check, fix, grade, prove:
         for field in fields(Options):
-            if field.name != "explain" or parser in (check, prove):
+            if parser not in lacking.get(field.name, ()):
                 option(parser, flag_of(field), dest=field.name, **field.metadata["flag"])
     option(report, "run", "RUN.json")
     for parser in check, fix, grade, prove, report:

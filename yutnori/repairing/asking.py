@@ -7,7 +7,7 @@ from contextlib import closing
 
 from markdown_it import MarkdownIt
 
-from reports.words import Problem, os_errors_as
+from reports.words import Problem, message, os_errors_as
 from yutnori.checking.budget import Budget
 from yutnori.checking.naming import argv_of
 from yutnori.languages.language import Limits
@@ -44,10 +44,11 @@ def ask(command: str, prompt: str, budget: Budget) -> str:
                 raise
             raise Problem("proposer-too-slow", command=name) from None
     said = building.one_line(output.stderr.decode(errors="replace")[-300:])
+    detail = said or message("proposer-no-detail")
     if output.breach:
         raise Problem("proposer-endless", command=name, limit=OUTPUT_LIMIT >> 20)
     if output.status:
-        raise Problem("proposer-failed", command=name, status=str(output.status), detail=said)
+        raise Problem("proposer-failed", command=name, status=str(output.status), detail=detail)
     if not (reply := output.stdout.decode("utf-8-sig", "replace")).strip():
-        raise Problem("proposer-silent", command=name, detail=said)
+        raise Problem("proposer-silent", command=name, detail=detail)
     return reply

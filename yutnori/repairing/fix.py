@@ -57,9 +57,6 @@ def fix(
     progress: Progress,
     proposer: Proposer | None = None,
 ) -> Findings:
-    if options.dice or options.only_cases:
-        what = "--dice" if options.dice else "--only-cases"
-        raise Problem("usage-conflict", what=what, other="fix")
     (solver,) = naming.solvers([file], options)
     if not isinstance(solver, Editable):
         findings = crosscheck.check([file], options, explainer_for(options), progress)

@@ -1,6 +1,7 @@
 """Let a command propose patches: check each, and answer it with a counterexample."""
 
 from dataclasses import replace
+from functools import reduce
 
 from reports import prompts
 from reports.findings import Result
@@ -28,6 +29,7 @@ def proposed_patch(
     `as_saved` is the user's file, whose encoding and line endings a proposal is given.
     """
     subject, rejected = subject_of(trials.solver), None
+    verdicts: list[Message] = []
     for round in range(1, ROUNDS + 1):
         if budget.spent():
             return message("proposals-out-of-time", count=round - 1)
@@ -43,6 +45,7 @@ def proposed_patch(
         if not _can_be_quoted(trials):
             failure = replace(failure, output="")
         rejected = proposal, failure
-        verdict = message(f"verdict-{failure.verdict}")
-        trials.progress.tell(message("proposal-rejected", round=round, verdict=verdict))
-    return message("proposals-failed", count=ROUNDS)
+        verdicts.append(message(f"verdict-{failure.verdict}"))
+        trials.progress.tell(message("proposal-rejected", round=round, verdict=verdicts[-1]))
+    listed = reduce(lambda first, second: message("list", a=first, b=second), verdicts)
+    return message("proposals-failed", count=ROUNDS, verdicts=listed)
