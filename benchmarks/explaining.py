@@ -13,7 +13,7 @@ from statistics import median
 import yutnori
 from benchmarks.measuring import cpu_seconds, share, show
 from benchmarks.slipping import Case, cases
-from reports.findings import Lead, Result
+from reports.findings import Result
 from yutnori.checking.budget import CHECK_SECONDS
 
 PAIRS = 4
@@ -23,20 +23,9 @@ TARGETS = {
     "an exact explanation": "85%",
     "every fault named": "",
     "every fault named or shown as a play": "90%",
-    "the first lead is a faulty line": "60%",
-    "one of three leads is": "85%",
     "a part that is of no labelled kind": "0",
     "a right program called wrong": "0",
 }
-
-
-def firsts(result: Result) -> list[Lead]:
-    """Return the leads, with each fault's first before any fault's second."""
-    own = {
-        each.mistake: [b for b in result.leads if b.mistake == each.mistake]
-        for each in result.leads
-    }
-    return sorted(result.leads, key=lambda lead: own[lead.mistake].index(lead))
 
 
 def judged(case: Case, result: Result) -> dict[str, bool]:
@@ -56,16 +45,12 @@ def judged(case: Case, result: Result) -> dict[str, bool]:
         not (each.mistake and any(fault.is_named_by(each.mistake) for fault in case.faults))
         for each in departures
     )
-    lines = [*sorted(said - {0}), *dict.fromkeys(lead.line for lead in firsts(result))]
-    faulty = {line for fault in case.faults for line in fault.lines}
     outcomes = (
         wrong,
         bool(result.trace),
         bool(told and told.exact),
         all(named),
         named.count(False) <= plays,
-        bool(faulty.intersection(lines[:1])),
-        bool(faulty.intersection(lines[:3])),
         not all(any(f.is_named_by(id) for f in case.faults for id in ids) for ids in parts),
     )
     return dict(zip(TARGETS, outcomes, strict=False))

@@ -1,94 +1,150 @@
-"""How often faults are repaired: python -m benchmarks.repairing [SET [PATTERN_OF_NAMES]]
+"""How often faults are repaired and leads are right: python -m benchmarks.repairing --help
 
-SET is as for benchmarks.explaining, whose rates this gives too: `fix` explains a program within
-a quarter of its budget, which is `check`'s.
+SET is as for benchmarks.explaining. With a command, one run gives both rates, since the command is
+asked only where our own edits give no patch.
 """
 
+import argparse
+import random
 import re
-import sys
 import tempfile
 import time
-from collections import defaultdict
-from functools import partial
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 import yutnori
-from benchmarks import explaining
-from benchmarks.measuring import cpu_seconds, share, show, uniform
+from benchmarks.measuring import share, show, uniform
 from benchmarks.slipping import Case, cases
 from reports.findings import Result
-from yutnori.checking.budget import FIX_SECONDS
+from reports.words import Message, Words
+from yutnori.checking.budget import FIX_SECONDS, STARTING, WITH_A_COMMAND_SECONDS
 from yutnori.checking.options import Options
-from yutnori.checking.progress import SILENT
-from yutnori.repairing.fix import fix
-from yutnori.running.pool import all_cores
+from yutnori.checking.progress import Advance, Label, Progress
+from yutnori.repairing import patches
+from yutnori.repairing.fix import Proposer, fix
 
 PAIRS = 2
-FRESH, FRESH_SECONDS = 20_000, 10  # A patch then gets so many inputs, as far as this CPU time goes.
-TARGETS = explaining.TARGETS | {
-    "one fault, repaired": "65%",
-    "several faults, at least one repaired": "50%",
-    "patches that fail a fresh input": "0",
-}
+FRESH = 10_000
+NEAR = 3  # A lead is right if it is within so many lines of one that the true patch changes.
 
 
-def _repairs_one(case: Case, result: Result) -> bool:
-    """A partial patch counts if a labelled fault was named before it, and is not named after."""
-    if not (result.partial and result.explanation and result.partial.remaining.explanation):
-        return bool(result.patch)
-    before, after = (
-        {fault.says for fault in case.faults for part in told.parts if fault.is_named_by(part.id)}
-        for told in (result.explanation, result.partial.remaining.explanation)
-    )
-    return bool(before - after)
+class Asked(Progress):
+    """Notes each time that the command is asked."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+
+    def bar(
+        self, label: Label, total: int | None = None, done: int = 0, *, is_even: bool = False
+    ) -> AbstractContextManager[Advance]:
+        if isinstance(label, Message) and label.id == "stage-asking":
+            self.times.append(time.monotonic())
+        return super().bar(label)
 
 
-def main(which: str, only: str, folder: Path) -> None:
-    outcomes, waits, fresh, cpu, clock = defaultdict(list), [], [], 0.0, 0.0
-    for case in cases(which, PAIRS, folder):
-        if not (re.search(only, case.path.name) and case.faults):
-            continue
-        copy, started = folder / f"fixed{case.path.suffix}", time.monotonic()
-        options = Options(seed=0, budget=FIX_SECONDS)
-        findings, used = cpu_seconds(partial(fix, str(case.path), options, copy, SILENT))
-        (result,), seconds = findings.solvers, time.monotonic() - started
-        cpu, clock, found = cpu + used, clock + seconds, explaining.judged(case, result)
-        if len(case.faults) == 1:
-            found["one fault, repaired"] = found[f"one fault, {case.path.suffix}"] = bool(
-                result.patch
-            )
-        else:
-            found["several faults, at least one repaired"] = _repairs_one(case, result)
-            found["several faults, all repaired"] = bool(result.patch)
-        if result.patch:
-            inputs = uniform(min(FRESH, 2 + int(FRESH_SECONDS / ((result.median or 0) + 0.001))), 1)
-            fresh.append(len(inputs))
-            passed = yutnori.check(copy, cases=inputs, only_cases=True, time_limit=60).ok
-            found["patches that fail a fresh input"] = not passed
-        else:
-            waits.append(seconds)
-        for what, outcome in found.items():
-            outcomes[what].append(outcome)
-        patch = result.patch or (result.partial.patch if result.partial else None)
-        lines = (
-            [f"{n.sign} {n.text.strip()}" for n in patch.shown if n.sign != " "] if patch else []
-        )
-        marks = "".join("+" if outcome else "-" for outcome in found.values())
-        leads = [each.line for each in result.leads]
-        print(
-            marks, case.path.name, f"{seconds:.0f} s", leads, bool(result.patch), lines, flush=True
-        )
-    show(
+@dataclass(frozen=True)
+class Outcome:
+    case: Case
+    result: Result
+    copy: Path
+    rounds: int  # The proposals that were asked for.
+    own_seconds: float  # Until our own search ended.
+
+    @property
+    def by_our_edits(self) -> bool:
+        return bool(self.result.patch) and not self.rounds
+
+
+def repaired(case: Case, command: str | None, folder: Path) -> Outcome:
+    copy, asked, started = folder / f"fixed-{case.path.name}", Asked(), time.monotonic()
+    options = Options(seed=0, budget=WITH_A_COMMAND_SECONDS if command else FIX_SECONDS)
+    proposer = Proposer(command, Words("en")) if command else None
+    (result,) = fix(str(case.path), options, copy, asked, proposer).solvers
+    ended = asked.times[0] if asked.times else time.monotonic()
+    return Outcome(case, result, copy, len(asked.times), ended - started)
+
+
+def on_fresh_inputs(outcome: Outcome, seconds: float) -> Result:
+    """Check the patched copy on as many random inputs as fit in this CPU time."""
+    count = min(FRESH, int(seconds / ((outcome.result.median or 0) + STARTING)))
+    inputs = uniform(count, random.randrange(2**32))
+    (result,) = yutnori.check(outcome.copy, cases=inputs, only_cases=True, explain=False).solvers
+    return result
+
+
+def _changed_lines(original: Path, patched: Path) -> int:
+    texts = (patches.editable(path.read_bytes()) for path in (original, patched))
+    return len(patches.line_changes(*texts))
+
+
+def _sizes(outcomes: Sequence[Outcome]) -> str:
+    ratios = [
+        _changed_lines(outcome.case.path, outcome.copy) / _changed_lines(outcome.case.path, true)
+        for outcome in outcomes
+        if outcome.result.patch and (true := outcome.case.patched)
+    ]
+    return f"{median(ratios):.2f}" if ratios else "-"
+
+
+def _leads(outcomes: Sequence[Outcome], kind: str) -> list[list[str]]:
+    shown = [
         [
-            *([what, TARGETS.get(what, ""), share(each)] for what, each in outcomes.items()),
-            ["median wait when there is no patch", "45 s", f"{median(waits or [0]):.0f} s"],
-            ["share of the cores kept busy", "80%", f"{cpu / clock / all_cores():.0%}"],
-            ["fresh inputs for each patch", "", str(sorted(fresh))],
+            any(abs(lead.line - line) <= NEAR for fault in case.faults for line in fault.lines)
+            for lead in result.leads
+            if lead.kind == kind
         ]
-    )
+        for case, result in ((outcome.case, outcome.result) for outcome in outcomes)
+    ]
+    return [
+        [f"programs with a `{kind}` lead", "", share(list(map(bool, shown)))],
+        [f"`{kind}` leads that are right", "90%", share([hit for own in shown for hit in own])],
+    ]
+
+
+def rows(outcomes: Sequence[Outcome], fresh: Sequence[Result]) -> list[list[str]]:
+    def patched(some: Sequence[Outcome], alone: bool) -> str:
+        return share([one.by_our_edits if alone else bool(one.result.patch) for one in some])
+
+    several = [outcome for outcome in outcomes if len(outcome.case.faults) > 1]
+    ours = [outcome for outcome in outcomes if outcome.by_our_edits]
+    waits = [outcome.own_seconds for outcome in outcomes if not outcome.by_our_edits]
+    explanations = [outcome.result.explanation for outcome in outcomes]
+    return [
+        ["a failure was found", "", share([outcome.result.failed for outcome in outcomes])],
+        ["an exact explanation", "", share([bool(told and told.exact) for told in explanations])],
+        *_leads(outcomes, "mutant"),
+        *_leads(outcomes, "choice"),
+        ["repaired by our edits", "", patched(outcomes, alone=True)],
+        ["of those with several faults", "", patched(several, alone=True)],
+        ["median size of those patches, against the true one", "1.5", _sizes(ours)],
+        ["median wait until our edits give up", "30 s", f"{median(waits or [0]):.0f} s"],
+        ["repaired in all", "90%", patched(outcomes, alone=False)],
+        ["of those with several faults", "", patched(several, alone=False)],
+        ["median size of all patches, against the true one", "1.5", _sizes(outcomes)],
+        ["patches that fail a fresh input", "0", share([not result.ok for result in fresh])],
+        ["fresh inputs for each patch", "", str(sorted(result.runs for result in fresh))],
+    ]
+
+
+def main(folder: Path) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("set", nargs="?", default="held-out")
+    parser.add_argument("--only", default="", help="a pattern for the programs' names")
+    parser.add_argument("--with", dest="command", help="as for fix")
+    parser.add_argument("--fresh-seconds", type=float, default=120, help="CPU time for each patch")
+    given = parser.parse_args()
+    outcomes = []
+    for case in cases(given.set, PAIRS, folder):
+        if case.faults and re.search(given.only, case.path.name):
+            outcomes.append(outcome := repaired(case, given.command, folder))
+            print(case.path.name, bool(outcome.result.patch), outcome.rounds, flush=True)
+    with_a_patch = [outcome for outcome in outcomes if outcome.result.patch]
+    show(rows(outcomes, [on_fresh_inputs(one, given.fresh_seconds) for one in with_a_patch]))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main("".join(sys.argv[1:2]) or "held-out", "".join(sys.argv[2:3]), Path(scratch))
+        main(Path(scratch))

@@ -6,6 +6,7 @@ and it is no longer held out: write a new one.
 
 Any other name is a folder of your own programs, with a labels.json of this form:
 {"a.cpp": {"faults": [{"says": "...", "true": ["score inner-19"], "lines": [12]}]}}
+A folder `patched` in it may hold each program with its true patch.
 """
 
 import difflib
@@ -52,6 +53,7 @@ class Fault:
 class Case:
     path: Path
     faults: list[Fault]  # Empty for a right program.
+    patched: Path | None = None
 
 
 def text_with(slips: tuple[Slip, ...]) -> str | None:
@@ -88,10 +90,11 @@ def cases(which: str, pairs: int, folder: Path) -> Iterator[Case]:
     if which not in ("tuning", "held-out"):
         for name, label in json.loads(Path(which, "labels.json").read_bytes()).items():
             faults = [Fault(each["says"], each["true"], each["lines"]) for each in label["faults"]]
-            yield Case(Path(which, name).absolute(), faults)
+            patched = Path(which, "patched", name)
+            yield Case(Path(which, name).absolute(), faults, patched if patched.exists() else None)
         return
     for number, slips in enumerate(slipped(which, pairs)):
         right, wrong = PROGRAMS / slips[0].program, text_with(slips) or ""
         (path := folder / f"{number}-{right.name}").write_text(wrong)
         lines = list(_lines(right.read_text(), wrong))
-        yield Case(path, [Fault(each.says, each.true, lines) for each in slips])
+        yield Case(path, [Fault(each.says, each.true, lines) for each in slips], right)

@@ -84,7 +84,7 @@ class Shown:
     title: str
     play: Play
     marked: int | None = None
-    is_right: bool = True  # Then the marked move is one that the program misses, not a wrong one.
+    is_right: bool = True  # Then its marked move is right too, and the program differs there.
 
 
 @dataclass(frozen=True)

@@ -50,16 +50,26 @@ def _as_a_sentence(said: str) -> str:
 
 def heading(result: Result, anchor: str, say: Words) -> Heading:
     label = _label(result, say)
-    return Heading(visible(result.name), label.upper(), label.tone, anchor, _summary(result, say))
+    summary, told = _summary(result, say), result.explanation
+    if told and told.exact and len(told.parts) > 1 and not result.patch:
+        summary += " " + say("several-mistakes", count=len(told.parts))
+    return Heading(visible(result.name), label.upper(), label.tone, anchor, summary)
+
+
+def can_be_finished(result: Result) -> bool:
+    """Return whether a check was cut short, and a command can run the whole of it."""
+    was_cut = result.problem and result.problem.id in UNFINISHED
+    return bool(was_cut and result.arguments and not result.sweep)
 
 
 def _what_next(result: Result) -> str:
     if result.patch:
         return "apply" if result.patch.saved is None else "use-the-copy"
+    if can_be_finished(result):
+        return "finish"
     if result.verdict is None:
-        return (
-            "finish" if result.problem and result.problem.id in UNFINISHED else "remove-the-cause"
-        )
+        was_cut = result.problem and result.problem.id in UNFINISHED
+        return "run-it-again" if was_cut else "remove-the-cause"
     if result.verdict == "proved" or (result.coverage and result.coverage.whole):
         return "nothing"
     if result.ok:

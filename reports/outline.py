@@ -131,7 +131,7 @@ def _commands(result: Result, findings: Facts, say: Words) -> Iterator[Block]:
             yield Code(f"{again} --seed {findings.seed}", say("reproduce"))
         if result.patchable:
             yield Code(command("fix", result.arguments, findings.shell), say("to-fix"))
-    if result.problem and result.problem.id in outcomes.UNFINISHED and not result.sweep:
+    if outcomes.can_be_finished(result):
         yield Code(f"{again} --budget 0", say("finish"))
     if result.coverage and not result.coverage.whole:
         drawn = f"--examples {result.coverage.examples} --seed {findings.seed}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from oracle.replay import replay
 from oracle.rules import Move, Play, total
 from reports import names
 from reports.blocks import Block, Paragraph, Plays, Shown, Table
@@ -36,12 +37,19 @@ def one_play(play: Play, say: Words) -> Table:
 def of_a_scene(scene: Scene, title: str, say: Words) -> Iterator[Block]:
     """Yield the right play beside the mistaken one, which gets this title."""
     marked = {scene.marked: scene.objection.move} if scene.objection else {}
+    # Where the program makes that same move in a wrong way, its own move is the one to mark.
+    if (
+        "right" in marked
+        and (own_fault := replay(scene.mistaken))
+        and own_fault.move == marked["right"]
+    ):
+        marked = {"mistaken": own_fault.move}
     shown = [Shown(say("play-right", score=total(scene.right)), scene.right, marked.get("right"))]
     if own := scene.mistaken:
         shown.append(Shown(say(title, score=total(own)), own, marked.get("mistaken"), False))
     yield _table(shown, say)
     if marked:
-        legend = say("plays-legend-missed" if scene.marked == "right" else "plays-legend")
+        legend = say("plays-legend-missed" if "right" in marked else "plays-legend")
         yield Paragraph([legend, say("plays-inferred")] if title == "play-own" else [legend])
 
 

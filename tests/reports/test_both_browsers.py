@@ -148,11 +148,12 @@ def test_buttons_stop_at_the_ends_and_return_to_the_start_and_the_wrong_move(rea
 def test_right_move_that_a_program_misses_is_not_called_wrong(reader, tmp_path):
     findings = with_source()
     (result,), told = findings.solvers, findings.solvers[0].explanation
-    part = replace(told.parts[0], scene=replace(told.parts[0].scene, marked="right"))
+    scene = told.parts[0].scene
+    part = replace(told.parts[0], scene=replace(scene, marked="right", mistaken=scene.right))
     result = replace(result, explanation=replace(told, parts=(part,)))
     show(reader, tmp_path, replace(findings, solvers=(result,)))
     (caption,) = each(reader, "figure.marked figcaption")
-    assert "right play" in caption and "misses this move" in caption
+    assert "right play" in caption and "differs here" in caption
     assert "wrong move" not in each(reader, ".plays")[0]
 
 

@@ -80,8 +80,7 @@ class Bench:
     def _built(self, edits: Sequence[Edit]) -> switching.Switched | None:
         usual = self._workspace, self._budget.interrupted
         if isinstance(self._solver, Source) and self._program.syntax.switches:
-            switchable = [each for each in edits if each.switch[2] != "text"]
-            return switching.build(self._solver, self._program, switchable, self._logging, *usual)
+            return switching.build(self._solver, self._program, edits, self._logging, *usual)
         return switching.Switched(building.build(with_text(self._solver, _LOADER), *usual), {})
 
     def holds(self, edit: Edit | None) -> bool:

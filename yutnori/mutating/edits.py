@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from yutnori.languages.syntax import BLOCK, Parsed, parts, text
 
-# How one build can switch an edit on. A "text" edit needs a build of its own.
+# How one build can switch an edit on. A "text" edit is never switched.
 Form = Literal["number", "expression", "statement", "insertion", "text"]
 Switch = tuple[int, int, Form]
 

@@ -1,6 +1,5 @@
-"""Edits for code that is missing: a guard, an undo, or the joining of lanes."""
+"""Edits for code that is missing: a guard, or the joining of lanes."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -9,23 +8,26 @@ from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed, part, parts, text
 from yutnori.mutating.edits import Edit, inserted
 from yutnori.repairing import conditions
-from yutnori.repairing.changes import jumps
 from yutnori.tracing.values import Board, Name, choosing_loop
 
 SHARED = 4  # The squares from 25 to 40.
-_OPPOSITES = [
-    ("= true", "= false"),
-    ("= True", "= False"),
-    (" = 1", " = 0"),
-    ("+=", "-="),
-    ("++", "--"),
-    (".add(", ".remove("),
-]
 
 
 def _statements(node: Node) -> list[Node]:
     body = part(node, "body")
     return parts(body) if body and body.type in s.BLOCK else []
+
+
+def _jumps(program: Parsed, at: Node) -> list[str]:
+    """Return the jumps that could stand here."""
+    end, truths = program.syntax.end, {*program.syntax.truth, "true", "false"}
+    found = [f"continue{end}", f"break{end}"] if s.around(at, s.LOOP) else []
+    returned = [text(n) for each in program.beside(at, {"return_statement"}) for n in parts(each)]
+    if truths.intersection(returned):
+        return found + [f"return {each}{end}" for each in program.syntax.truth]
+    if returned:
+        return found + [f"return {each}{end}" for each in ("0", "-1")]
+    return found + [f"return{end}"] * (program.function_of(at) != program.root)
 
 
 def _refusals(program: Parsed, region: Node) -> list[str]:
@@ -45,7 +47,7 @@ def _refusals(program: Parsed, region: Node) -> list[str]:
     searches = any(s.contains(region, each.start_byte) for each in program.recursive_calls)
     if region.type in s.LOOP and (searches or not found):
         return [f"continue{program.syntax.end}"]
-    return list(dict.fromkeys(found))[:2] or jumps(program, _statements(region)[0])[:2]
+    return list(dict.fromkeys(found))[:2] or _jumps(program, _statements(region)[0])[:2]
 
 
 def guard_added(program: Parsed, total: Node, board: Board) -> Iterator[Edit]:
@@ -63,36 +65,6 @@ def guard_added(program: Parsed, total: Node, board: Board) -> Iterator[Edit]:
                 assert anchor
                 guard = program.syntax.guard.format(condition=test, action=action)
                 yield inserted(program, anchor, guard)
-
-
-def _updates(program: Parsed, call: Node) -> Iterator[str]:
-    """Yield the function's stores into tables, also turned round or about another variable."""
-    known = program.locals_at(call, call.start_byte)[:6]
-    stores = program.beside(call, {"expression_statement"})
-    said = [
-        text(n) for n in stores if any(s.inside(n, s.PLACE)) and n not in program.recursive_calls
-    ]
-    for variable in program.variables:  # `now = piece[i]` is undone by `piece[i] = now`.
-        if variable.name in known and variable.value and variable.value.type in s.PLACE:
-            said.append(f"{text(variable.value)} = {variable.name}{program.syntax.end}")
-    for statement in filter(conditions.is_readable, said):
-        pairs = [pair[::way] for pair in _OPPOSITES for way in (1, -1)]
-        for each in {statement, *(statement.replace(old, new) for old, new in pairs)}:
-            yield each
-            for old in set(known) & set(re.findall(r"\w+", each)):
-                yield from (re.sub(rf"\b{old}\b", new, each) for new in known)
-
-
-def undo_added(program: Parsed, total: Node) -> Iterator[Edit]:
-    """A store before the recursive call, or an undo after it."""
-    for call in program.recursive_calls:
-        if program.function_of(call) != program.function_of(total):
-            continue  # It only lists the orders of the pieces.
-        block = parts(call.parent) if call.parent else [call]
-        last = [each for each in block if each.type not in s.JUMP or each == call][-1]
-        for statement in sorted({*_updates(program, call)}):
-            yield inserted(program, call, statement)
-            yield inserted(program, last, statement, after=True)
 
 
 def _joins(board: Board) -> list[tuple[Name, int, Name]]:

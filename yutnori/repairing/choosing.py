@@ -1,6 +1,6 @@
 """Try the edits at the suspect code, and choose by the departures they leave."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -67,10 +67,7 @@ def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
     kinds = [[each for node in nodes for each in kind(program, node)] for kind in changes.KINDS]
     if reading and reading.moves:
         total = reading.sites[reading.moves[0]].node
-        kinds += [
-            [*additions.guard_added(program, total, board)],
-            [*additions.undo_added(program, total)],
-        ]
+        kinds.append([*additions.guard_added(program, total, board)])
     kinds.append([*additions.lanes_joined(program, board)])
     return shortest(each for kind in kinds for each in shortest(kind)[:MOST])
 
@@ -102,7 +99,6 @@ def best_edit(
     found: Experiment,
     board: Board,
     lab: Lab,
-    subject_for: Callable[[bytes], Subject],
 ) -> bytes | None:
     """Take the shortest edit that ends a fault, or else the one that leaves fewest departures."""
     data, edits = subject.program.data, edits_for(subject, found, board)
@@ -122,10 +118,6 @@ def best_edit(
 
     def effects() -> Generator[tuple[Edit, Effect], None, None]:
         held = list(filter(bench.holds, edits))
-        for edit in (each for each in edits if each.switch[2] == "text" and each not in held):
-            with closing(Bench(subject_for(edit.applied_to(data)), [], lab)) as alone:
-                if alone.holds(None):
-                    yield edit, _effect(partial(alone.run, None), more, found)
         so_far = {}
         with closing(bench.each(tried, held)) as results:
             for edit, effect in results:

@@ -43,24 +43,20 @@ def _board(explained: Explained) -> values.Board:
 
 def _with_one_edit(text: bytes, trials: Trials, explained: Explained, lab: Lab) -> bytes | None:
     traced = subject_of(explained.evidence)
-
-    def subject_for(text: bytes) -> Subject:
-        program = Parsed(text.decode(), trials.language)
-        reading = traced.reading if traced else None
-        reading = reading and carried_over(reading, sites_of(program))
-        return Subject(with_text(trials.solver, text), program, reading)
-
     runs = trials.runs.get(text)  # A text that does not compile has none.
     if lab.budget.spent() or not (runs and runs.failing):
         return None
     if text == trials.original and traced and explained.experiment.faults:
         subject, found = traced, explained.experiment
     else:
-        subject = subject_for(text)
+        program = Parsed(text.decode(), trials.language)
+        reading = traced.reading if traced else None
+        reading = reading and carried_over(reading, sites_of(program))
+        subject = Subject(with_text(trials.solver, text), program, reading)
         fit = tuple(fault.mistake for fault in explained.faults if fault.mistake)
         for_mutants = lab._replace(budget=lab.budget.for_mutants())
         found = experiment(subject, runs, fit, explained.evidence.prunes, for_mutants)
-    return best_edit(subject, found, _board(explained), lab, subject_for) if found.faults else None
+    return best_edit(subject, found, _board(explained), lab) if found.faults else None
 
 
 def _search(trials: Trials, explained: Explained, lab: Lab) -> bytes | None:

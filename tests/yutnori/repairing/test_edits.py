@@ -38,10 +38,6 @@ def results(program, edits):
     [
         (changes.number_replaced, "4", "range(4)", "range(3)"),
         (changes.number_replaced, "1", "turn + 1", "turn"),
-        (changes.operator_changed, "to != END", "to != END", "to < END"),
-        (changes.condition_dropped, "taken[to]", "to != END and ", ""),
-        (changes.jump_changed, "taken[to]", "return", "continue"),
-        (changes.variable_replaced, "taken[to]", "taken[to]", "taken[now]"),
         (
             changes.statement_removed,
             "taken[to]",
@@ -74,14 +70,6 @@ def test_negative_number_turns_the_sign_before_it(old, new, suffix):
     assert not any(signs in each.replace(" ", "") for each in texts for signs in ("--", "+-"))
 
 
-def test_list_gets_the_square_that_it_lacks_or_loses_one_too_many():
-    for source in "a = [13, 16, 25, 30]", "a = [13, 16, 19, 22, 25, 30]":
-        program = parsed(source)
-        assert "a = [13, 16, 19, 25, 30]" in results(
-            program, changes.entry_added(program, node(program, "16"))
-        )
-
-
 def test_guard_names_the_constant_and_follows_its_variable_at_once():
     program = parsed(SEARCH)
     board = NO_BOARD._replace(counters=frozenset("i"))
@@ -91,12 +79,6 @@ def test_guard_names_the_constant_and_follows_its_variable_at_once():
     assert SEARCH.replace("        to =", "        if now == END: continue\n        to =") in found
     assert not any("== 32" in each or "if i ==" in each for each in found)
     assert sum("if now == END: continue" in each for each in found) == 1
-
-
-def test_undo_goes_after_the_recursive_call():
-    program = parsed(SEARCH)
-    found = results(program, additions.undo_added(program, node(program, "total + score[to]")))
-    assert SEARCH + "        at[i] = now\n" in found
 
 
 def test_lanes_are_joined_at_25_and_at_40():

@@ -65,16 +65,13 @@ def test_example_gets_the_readmes_patch(run):
     [
         [slips.NINETEEN],
         [slips.TYPO],
-        [slips.NOT_RESTORED],
-        [("        visited[next] = 1;\n", "")],
-        [(slips.BLOCKED, slips.BLOCKED.replace("continue", "return"))],
         [("next != 32 && ", "")],
         [slips.also_refused_if("now == 21 && dice[depth] == 1 && visited[31]")],
         [slips.FREOPEN, slips.DEBUG],
         [('printf("%d', 'printf("answer = %d')],
-        [slips.NINETEEN, slips.TYPO, slips.FINISHED],
+        [slips.DEBUG, slips.NINETEEN],
     ],
-    ids="score entry undo mark return condition one-input io label three".split(),  # noqa: SIM905
+    ids="score entry condition one-input io label io-and-score".split(),  # noqa: SIM905
 )
 def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
@@ -208,7 +205,7 @@ def test_function_is_patched(run):
 
 @slow
 def test_loop_over_three_pieces_gets_the_fourth(run):
-    assert "i <= 3" in fix(run, slipped("table.c", ("i < 4", "i < 3"))).changed[-1]
+    assert "i < 4" in fix(run, slipped("table.c", ("i < 4", "i < 3"))).changed[-1]
 
 
 @slow
