@@ -31,15 +31,23 @@ def _in_runs(data: bytes) -> Dice:
     return tuple(dice[:LENGTH])
 
 
-def dice() -> st.SearchStrategy[Dice]:
+_SHAPES = st.sampled_from(
+    [
+        partial(_one_by_one, FACES),
+        _in_runs,
+        partial(_one_by_one, MOSTLY_HIGH),
+        partial(_one_by_one, MOSTLY_LOW),
+    ]
+)
+_BYTES = st.binary(min_size=LENGTH, max_size=LENGTH)
+
+
+@st.composite
+def dice(draw: st.DrawFn) -> Dice:
     """Return a strategy for dice that are uniform, in runs, mostly high or mostly low.
 
     Pieces finish and collide far more often under the last three.
     """
-    data = st.binary(min_size=LENGTH, max_size=LENGTH)
-    return st.one_of(
-        data.map(partial(_one_by_one, FACES)),
-        data.map(_in_runs),
-        data.map(partial(_one_by_one, MOSTLY_HIGH)),
-        data.map(partial(_one_by_one, MOSTLY_LOW)),
-    )
+    # With `map`, Hypothesis would show a failing example as a call on the bytes, and not as dice.
+    shape = draw(_SHAPES)
+    return shape(draw(_BYTES))

@@ -47,9 +47,11 @@ def simplest_like(failed: Run, log: Log, phase: Phase) -> Run:
     if runs.other_answers or not can_be_repeated(failed):
         return failed
 
+    def alike(failures: Sequence[Run]) -> list[Dice]:
+        return [run.dice for run in failures if _way_of_failing(run) == _way_of_failing(failed)]
+
     def failing(inputs: Sequence[Dice]) -> list[Dice]:
         log.ask(inputs, phase, until=lambda: runs.too_costly)
-        tried = [runs[dice] for dice in inputs if runs.fails(dice)]
-        return [run.dice for run in tried if _way_of_failing(run) == _way_of_failing(failed)]
+        return alike([runs[dice] for dice in inputs if runs.fails(dice)])
 
-    return runs[shrink(failed.dice, failing)]
+    return runs[shrink(min(alike(runs.failing), key=simplicity), failing)]

@@ -95,7 +95,7 @@ def _stored(into: Path) -> Record | None:
     try:
         for verdict in filter(None, record.verdicts.values()):
             words.entry(f"verdict-{verdict}")
-    except KeyError:
+    except words.MissingWords:
         return None
     return record if record.sheets else None
 

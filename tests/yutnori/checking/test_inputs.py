@@ -78,7 +78,7 @@ def test_markdown_report_says_what_ran_and_its_command_runs_it_again(run):
     assert " 1.0x" in report and "compared only" not in report
     run(*shlex.split(report.splitlines()[-2])[1:], "--output", "again.json")
     again = json.loads(Path("again.json").read_text())
-    assert (again["seed"], again["side_by_side"]) == (first["seed"], first["side_by_side"])
+    assert again["side_by_side"] == first["side_by_side"] and "--seed" not in report
     assert "disagree" not in run("check", "graph", "lanes", "--dice", "1111111111").out
 
 

@@ -66,7 +66,7 @@ def test_solve_imports_nothing_slow():
         (["check", "--budget", -1], "0 for no limit"),
         (["check", "--only-cases"], "--cases is missing"),
         (["check", "no.such:function"], "no module no.such"),
-        (["fix", "a.c", "--dice", DICE], "cannot be used together"),
+        (["fix", "a.c", "--dice", DICE], "unknown argument: --dice"),
         (["grade", "none.zip", "--into", "out"], "no such file"),
         (["grade", "."], "--into is missing"),
         (["report"], "RUN.json is missing"),

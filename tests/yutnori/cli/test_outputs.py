@@ -48,7 +48,7 @@ def users_files(here):
 )
 def test_command_is_refused_before_it_changes_anything(run, command, reason):
     before = everything()
-    done = run(*command.split(), "--dice", DICE)
+    done = run(*command.split())
     assert (done.status, everything()) == (2, before) and reason in done.err
 
 

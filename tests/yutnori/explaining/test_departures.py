@@ -95,7 +95,7 @@ def test_bound_that_loses_a_best_play_is_shown_with_its_line(run):
 
 def test_break_for_continue_is_not_blamed_on_pruning(run):
     out = run("check", slipped("table.c", (slips.FINISHED[0], "if (now == 32) break;"))).out
-    assert "use continue, not break" in out and "pruning" not in out
+    assert "gives up on the other pieces when one has finished" in out and "pruning" not in out
 
 
 def test_greedy_program_is_told_to_try_every_choice(run):

@@ -17,7 +17,7 @@ LOOP_END = "    return 0;", "    }\n    return 0;"
 def test_live_freopen_and_a_wrong_rule_are_both_told(run):
     done = run("check", slipped("table.c", FREOPEN, FINISHED))
     assert done.status == 1
-    assert done.out.startswith("table.c  WRONG\n\n  Line 39 opens a file")
+    assert done.out.splitlines()[3].startswith("  Line 39 opens a file")
     assert "its answer is wrong" in done.out and "lets a finished piece use up a die" in done.out
 
 

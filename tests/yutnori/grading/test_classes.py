@@ -203,7 +203,8 @@ def test_roster_is_no_student_and_who_was_not_run_has_no_score(grade):
     grade({"roster.xlsx": "", "kim.py": WRONG, "lee.hwp": "", "park/.keep": "", "han.py": "("})
     scores = {student: row["right"] for student, row in sheet().items()}
     assert scores == {"han": "", "kim": "0", "lee": "", "park": ""}
-    assert "roster.xlsx" in page("index.html") and "grade" not in page("students/kim.html")
+    assert "roster.xlsx" in page("index.html")
+    assert "yutnori grade" not in page("students/kim.html")
 
 
 def test_page_that_was_edited_survives(grade):

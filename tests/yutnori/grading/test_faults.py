@@ -48,7 +48,7 @@ def test_our_error_stays_on_one_row_and_is_not_cached(run, monkeypatch, module, 
 
 def test_our_error_while_explaining_leaves_the_verdict_and_is_not_cached(run, monkeypatch):
     write("class/kim.py", "print(190)")
-    monkeypatch.setattr("yutnori.explaining.explain.explain", lambda *_: 1 / 0)
+    monkeypatch.setattr("yutnori.explaining.entrance.explain", lambda *_: 1 / 0)
     run("grade", "class", "--into", "out")
     assert verdicts() == {"kim": "wrong"} and "ZeroDivisionError" in sheet()["kim"]["notes"]
     assert not list(Path("out/.results").iterdir())

@@ -155,7 +155,7 @@ def test_student_with_two_faults_is_in_both_groups():
         "The program lets a finished piece use up a die. (3)" in index
         and "c (not confirmed)" in index
     )
-    assert "A blocked piece can use up a die. (1)" in index and "Bad output (1)" in index
+    assert "lets a blocked piece use up a die. (1)" in index and "Bad output (1)" in index
 
 
 def test_entry_that_leads_outside_or_is_damaged_stops_no_one(run, tmp_path):
@@ -219,6 +219,6 @@ def test_ctrl_c_leaves_the_earlier_sheet_and_says_who_is_unfinished(run, monkeyp
         assert (run("grade", "class", "--into", "out", *ONE_CASE).status, sheet()) == (130, before)
     assert "a,agrees,1,1" in page("grades-unfinished.csv")
     assert "b,unfinished,,1" in page("grades-unfinished.csv")
-    assert "UNFINISHED" in page("students/b.html") and "Unfinished: b" in page("index.html")
+    assert "NO VERDICT" in page("students/b.html") and "Unfinished: b" in page("index.html")
     run("grade", "class", "--into", "out", *ONE_CASE)
     assert sheet()["b"]["verdict"] == "wrong" and not Path("out/grades-unfinished.csv").exists()

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("here")
         ("return 190.0", "bad-output"),
         ("return '190'", "bad-output"),
         ("return None", "bad-output"),
-        ("return 10**5000", "bad-output"),
+        ("return 10**5000", "wrong"),
         ("return 1 // 0", "crash"),
         ("return int(input())", "crash"),
         ("return solve(dice)", "crash"),

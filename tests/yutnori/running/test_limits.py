@@ -35,7 +35,7 @@ SPIN = "while True: pass"
         (f"subprocess.run([sys.executable, '-c', {SPIN!r}])", "time-limit", "over-cpu"),
         ("while True: print('x' * 9999)", "bad-output", "over-output"),
         ("os.write(1, b'\\xff\\xfe190')", "bad-output", "not-a-number"),
-        ("print('9' * 5000)", "bad-output", "not-a-number"),
+        ("print('9' * 5000)", "wrong", "huge-answer"),
         ("x = []\nwhile True: x.append(b'x' * 10**6)", "memory-limit", "over-memory"),
         ("bytearray(10**15)", "memory-limit", "over-memory"),
         ("def f(): f()\nf()", "crash", "exit-status"),
