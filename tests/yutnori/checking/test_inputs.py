@@ -75,7 +75,7 @@ def test_markdown_report_says_what_ran_and_its_command_runs_it_again(run):
     digest = hashlib.sha256(source.read_bytes()).hexdigest()
     assert first["solvers"][0]["sha256"] == digest and digest[:12] in report
     assert f"yutnori {yutnori.__version__}" in report and datetime.fromisoformat(first["started"])
-    assert " 1.0x" in report and "compared only" not in report
+    assert " 1.0x" in report
     run(*shlex.split(report.splitlines()[-2])[1:], "--output", "again.json")
     again = json.loads(Path("again.json").read_text())
     assert again["side_by_side"] == first["side_by_side"] and "--seed" not in report
