@@ -89,18 +89,17 @@ def _sizes(outcomes: Sequence[Outcome]) -> str:
     return f"{median(ratios):.2f}" if ratios else "-"
 
 
-def _leads(outcomes: Sequence[Outcome], kind: str) -> list[list[str]]:
+def _leads(outcomes: Sequence[Outcome]) -> list[list[str]]:
     shown = [
         [
             any(abs(lead.line - line) <= NEAR for fault in case.faults for line in fault.lines)
             for lead in result.leads
-            if lead.kind == kind
         ]
         for case, result in ((outcome.case, outcome.result) for outcome in outcomes)
     ]
     return [
-        [f"programs with a `{kind}` lead", "", share(list(map(bool, shown)))],
-        [f"`{kind}` leads that are right", "90%", share([hit for own in shown for hit in own])],
+        ["programs with a lead", "", share(list(map(bool, shown)))],
+        ["leads that are right", "90%", share([hit for own in shown for hit in own])],
     ]
 
 
@@ -115,8 +114,7 @@ def rows(outcomes: Sequence[Outcome], fresh: Sequence[Result]) -> list[list[str]
     return [
         ["a failure was found", "", share([outcome.result.failed for outcome in outcomes])],
         ["an exact explanation", "", share([bool(told and told.exact) for told in explanations])],
-        *_leads(outcomes, "mutant"),
-        *_leads(outcomes, "choice"),
+        *_leads(outcomes),
         ["repaired by our edits", "", patched(outcomes, alone=True)],
         ["of those with several faults", "", patched(several, alone=True)],
         ["median size of those patches, against the true one", "1.5", _sizes(ours)],

@@ -4,6 +4,7 @@ An input is made from one string of bytes. Hypothesis copies single choices from
 so with a choice for each die it would often repeat an input, and take three times as long.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 from hypothesis import strategies as st
@@ -31,7 +32,7 @@ def _in_runs(data: bytes) -> Dice:
     return tuple(dice[:LENGTH])
 
 
-_SHAPES = st.sampled_from(
+_SHAPES: st.SearchStrategy[Callable[[bytes], Dice]] = st.sampled_from(
     [
         partial(_one_by_one, FACES),
         _in_runs,

@@ -44,7 +44,6 @@ def test_without_javascript_the_moves_are_a_table(browser, tmp_path):
     assert "stays (finish) <<" in section.locator("tbody tr").nth(5).inner_text()
 
 
-@pytest.mark.mutants
 def test_readme_picture_has_the_size_of_todays_page(browser, tmp_path):
     """With YUTNORI_REDRAW=1, this takes the picture anew."""
     needs("g++")

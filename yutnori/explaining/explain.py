@@ -164,7 +164,7 @@ def _of_its_rules(log: Log, evidence: Evidence) -> Explained:
         notes=tuple(notes),
         explanation=reporting.explanation(faults, account),
         faults=faults,
-        leads=tuple(leads_of(faults, exact, found, evidence)),
+        leads=tuple(leads_of(faults, found, evidence)),
         evidence=evidence,
         experiment=found,
         runs=log.runs,

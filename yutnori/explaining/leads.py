@@ -20,10 +20,10 @@ from yutnori.mutating.bench import Lab, Subject
 from yutnori.mutating.locating import Experiment, Suspect, experiment
 from yutnori.running.process import Cancelled
 from yutnori.running.protection import protection
-from yutnori.tracing import values
-from yutnori.tracing.tracer import NoTrace, Tracer
 
 SURE = 0.95  # With such a score, a mutant changes the failing tests and hardly any other.
+# For the other kinds, the fault is often missing code, and then some innocent line ranks first.
+LOCATED = "score", "move"
 BUILD = 1.0  # Seconds. With less left, the mutants are not even built.
 
 
@@ -37,6 +37,8 @@ def subject_of(evidence: Evidence) -> Subject | None:
 
 def mutated(log: Log, evidence: Evidence, fit: Fit) -> Experiment:
     """Run the mutants of a user's own text, but only where the sandbox stops their writes."""
+    if not any(mistake.kind in LOCATED for mistake in fit):
+        return Experiment()
     subject, budget = subject_of(evidence), log.budget.for_mutants()
     is_confined = protection() and not log.solver.unconfined
     if not (subject and is_confined) or log.solver.altered or budget.left() < BUILD:
@@ -67,15 +69,7 @@ def _surely_wrong(
         return None
     tied = [suspect for suspect in suspects if suspect.rank >= SURE * suspects[0].rank]
     best = max(tied, key=lambda suspect: _directness(program, suspect.node))
-    # A collision is often a case that is missing, and then some innocent line changes it too.
-    is_enough = best.fixes >= SURE or not fault.kind.endswith("collision")
-    return best if best.score >= SURE and is_enough else None
-
-
-def _where_a_piece_is_chosen(tracer: Tracer, evidence: Evidence) -> Node | None:
-    with suppress(NoTrace):
-        return values.taking_up(tracer, evidence.traces[0], tracer.beginning(values.WALKS))
-    return None
+    return best if best.score >= SURE else None
 
 
 def _entry(node: Node, program: Parsed) -> tuple[int, int] | None:
@@ -87,9 +81,7 @@ def _entry(node: Node, program: Parsed) -> tuple[int, int] | None:
     return start, start + len(s.text(node))
 
 
-def leads_of(
-    faults: Sequence[Fault], exact: bool, found: Experiment, evidence: Evidence
-) -> Iterator[Lead]:
+def leads_of(faults: Sequence[Fault], found: Experiment, evidence: Evidence) -> Iterator[Lead]:
     """Yield at most one lead for each fault."""
     tracer = evidence.tracer
     # Only the main file is traced and mutated. With others, the fault may lie where no one looked.
@@ -97,11 +89,9 @@ def leads_of(
         return
     program = tracer.parsed
     for fault in faults:
-        id = fault.mistake.id if fault.mistake else None
-        if fault.kind == "passing":  # The check is missing, and no mutant finds missing code.
-            if exact and (node := _where_a_piece_is_chosen(tracer, evidence)):
-                yield Lead(s.line(node), program.line_at(s.line(node)), 0, 0, "choice", mistake=id)
-        elif suspect := _surely_wrong(fault, found, len(faults) == 1, program):
+        if not (fault.mistake and fault.kind in LOCATED):
+            continue
+        if suspect := _surely_wrong(fault, found, len(faults) == 1, program):
             line, entry = s.line(suspect.node), _entry(suspect.node, program)
-            counts = suspect.changed, suspect.chosen
+            counts, id = (suspect.changed, suspect.chosen), fault.mistake.id
             yield Lead(line, program.line_at(line), *counts, sure=True, mistake=id, entry=entry)

@@ -10,7 +10,7 @@ from yutnori.explaining.input_output import LIKELY
 from yutnori.explaining.leads import subject_of
 from yutnori.languages.syntax import Parsed, TooLarge
 from yutnori.mutating.bench import Lab, Subject
-from yutnori.mutating.locating import experiment
+from yutnori.mutating.locating import Experiment, experiment
 from yutnori.repairing.choosing import best_edit
 from yutnori.repairing.tidying import tidied
 from yutnori.repairing.trials import Trials
@@ -46,13 +46,14 @@ def _with_one_edit(text: bytes, trials: Trials, explained: Explained, lab: Lab) 
     runs = trials.runs.get(text)  # A text that does not compile has none.
     if lab.budget.spent() or not (runs and runs.failing):
         return None
-    if text == trials.original and traced and explained.experiment.faults:
+    if text == trials.original and traced:
         subject, found = traced, explained.experiment
     else:
         program = Parsed(text.decode(), trials.language)
         reading = traced.reading if traced else None
         reading = reading and carried_over(reading, sites_of(program))
-        subject = Subject(with_text(trials.solver, text), program, reading)
+        subject, found = Subject(with_text(trials.solver, text), program, reading), Experiment()
+    if not found.faults:
         fit = tuple(fault.mistake for fault in explained.faults if fault.mistake)
         for_mutants = lab._replace(budget=lab.budget.for_mutants())
         found = experiment(subject, runs, fit, explained.evidence.prunes, for_mutants)

@@ -13,8 +13,6 @@ from yutnori.languages.syntax import Parsed, text
 from yutnori.tracing.orders import Events, Values
 from yutnori.tracing.reading import are_gains
 from yutnori.tracing.sites import Role, Site
-from yutnori.tracing.tracer import Tracer
-from yutnori.tracing.traces import TracedPlays
 
 # With these dice, the first piece walks through each shortcut in turn, and then round the ring.
 WALKS = [
@@ -93,25 +91,3 @@ def choosing_loop(program: Parsed, total: Node) -> Node | None:
         functions = {program.function_of(each) for each in nodes}
         nodes = [n for n in program.every(s.CALL) if any(program.calls(n, f) for f in functions)]
     return None
-
-
-def _in_the_loop(tracer: Tracer, trace: TracedPlays) -> list[int]:
-    """Return the sites in the body of the loop over the pieces."""
-    loop = choosing_loop(tracer.parsed, tracer.sites[trace.move_sites[0]].node)
-    body = loop and s.part(loop, "body")
-    sites = enumerate(tracer.sites)
-    return [i for i, site in sites if body and s.contains(body, site.node.start_byte)]
-
-
-def taking_up(tracer: Tracer, trace: TracedPlays, walks: Sequence[Events]) -> Node | None:
-    """Return the first expression in the loop over the pieces that holds a position."""
-    inside = _in_the_loop(tracer, trace)
-    positions = {int(site) for each in walks for site in each.site[each.value > COUNTER]}
-    ordered = [site for site in inside if site in positions]
-    # If the score is the first large number, its positions are no numbers, and none was seen.
-    if not ordered or tracer.sites[ordered[0]].line == tracer.sites[trace.move_sites[0]].line:
-        return None
-    node, loop = tracer.sites[ordered[0]].node, s.around(tracer.sites[inside[0]].node, s.LOOP)
-    # A variable holds it from where it is first set.
-    given = (v.value for v in tracer.parsed.variables if v.name == text(node) and v.value)
-    return next((each for each in given if loop and s.contains(loop, each.start_byte)), node)

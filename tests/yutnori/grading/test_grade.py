@@ -82,7 +82,7 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
     }
     assert {row["inputs"] for row in rows.values()} == {str(CORE)}
     assert rows["김철수"]["right"] == str(CORE) and 20 < int(rows["crash"]["right"]) < CORE / 2
-    assert "horse[" in rows["이영희"]["line"] and "error" in rows["copier"]["line"]
+    assert rows["이영희"]["line"] == "" and "error" in rows["copier"]["line"]
     assert rows["이영희"]["mistake"] == "The program lets a finished piece use up a die."
     assert "a.c, b.py" in rows["two"]["notes"]
     assert "It does not compile. " in page("index.html")
