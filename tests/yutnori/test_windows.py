@@ -107,8 +107,8 @@ open({path!r} + str(child.pid), "w")
 def test_no_child_outlives_its_run(here):
     source = CHILD.format(path=str(here / "pid-")) + "print(190)"
     assert on_sample("a.py", source, unconfined=True).ok  # It writes outside its folder.
-    (mark,) = here.glob("pid-*")
-    assert wait_for(lambda: is_gone(int(mark.name[4:])))
+    children = [int(mark.name[4:]) for mark in here.glob("pid-*")]
+    assert children and wait_for(lambda: all(map(is_gone, children)))
 
 
 @pytest.mark.parametrize("key", ["SIGINT", "SIGBREAK"])

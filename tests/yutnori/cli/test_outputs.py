@@ -73,7 +73,8 @@ def test_student_in_a_folder_that_was_once_graded_into_is_not_dropped(run):
     ],
 )
 def test_outputs_beside_the_inputs_can_be_written_again(run, command):
-    assert [run(*command.split(), "--dice", DICE).status for _ in range(2)] == [0, 0]
+    arguments = *command.split(), "--dice", DICE, "--unconfined"  # Windows grades only so.
+    assert [run(*arguments).status for _ in range(2)] == [0, 0]
 
 
 def test_findings_are_not_saved_over_their_cases():
