@@ -14,6 +14,7 @@ from oracle.compiled import (
     BLOCKERS,
     CODES,
     FAULTS,
+    FINISHED,
     SCORE,
     TO,
     Ints,
@@ -26,7 +27,7 @@ from oracle.rules import Move, NotModelled, Play, Rules
 
 MOST = 1 << 20
 MOST_GAIN = 63
-PARENT, POSITION, TURN, TOTAL, CODE, PIECE, GAIN, COMPLETES = range(8)
+PARENT, POSITION, TURN, TOTAL, CODE, PIECE, GAIN, BLOCKED, COMPLETES = range(9)
 _SQUARES = list(CODES)
 
 
@@ -67,9 +68,10 @@ def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: 
                     rows[count, PARENT], rows[count, PIECE], rows[count, GAIN] = at, piece, score
                     rows[count, POSITION] = position + (to - square << 6 * piece)
                     rows[count, TURN], rows[count, TOTAL] = turn + 1, rows[at, TOTAL] + score
-                    rows[count, CODE] = new
+                    rows[count, CODE], rows[count, BLOCKED] = new, 0
                     rows[count, COMPLETES] = turn + 1 == len(dice)
                     count += 1
+            rows[at, BLOCKED] |= blocked and not repeats and square < FINISHED
         at += 1
     for row in range(count - 1, 0, -1):
         rows[rows[row, PARENT], COMPLETES] |= rows[row, COMPLETES]
@@ -89,7 +91,7 @@ def every_play(dice: Dice, rules: Rules, only: int = -1) -> Ints:
 
     With `only`, return just the rows that lead to that code.
 
-    COMPLETES says that all dice can be used.
+    BLOCKED says that some piece cannot make the next move, and COMPLETES that all dice can be used.
     """
     rules.ensure_every_play_is_tried()
     rows = np.empty((MOST, COMPLETES + 1), np.int64)

@@ -54,6 +54,7 @@ class Located(NamedTuple):
     mistake: Mistake | None  # None for the departures that no mistake accounts for.
     failing: Chosen  # The input that shows it best comes first.
     suspects: list[Suspect]  # The likeliest first.
+    blocking: list[Suspect]  # Likewise, for the code that turns a blocked piece away.
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,11 @@ def experiment(subject: Subject, runs: Runs, fit: Fit, prunes: bool, lab: Lab) -
             # A mutant must also leave alone the inputs that show nothing of the fault.
             others = [each for each in tests if not each.failing.any()][-INPUTS_EACH:]
             chosen = {**failing, **{each: each.failing for each in others}}
-            yield Located(mistake, failing, suspects(chosen))
+            blocked = {each: each.blocked for each in failing}
+            is_a_collision = not mistake or mistake.kind.endswith("collision")
+            yield Located(
+                mistake, failing, suspects(chosen), suspects(blocked) if is_a_collision else []
+            )
 
     with closing(Bench(subject, list(nodes), lab)) as bench:
         if not bench.holds(None):

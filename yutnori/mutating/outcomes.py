@@ -16,7 +16,7 @@ import numpy as np
 from oracle.compiled import Ints
 from oracle.dice import LENGTH, Dice
 from oracle.mistakes import Mistake, rules_for
-from oracle.plays import CODE, GAIN, codes, every_play, scoring
+from oracle.plays import BLOCKED, CODE, GAIN, codes, every_play, scoring
 from oracle.rules import RULES, NotModelled
 from yutnori.mutating.bench import Runs
 from yutnori.running.runs import Run
@@ -53,6 +53,7 @@ class PlayTests:
     legal: Ints
     required: Ints
     tried: Ints
+    blocked: Marks  # The tests after which the rules block some piece.
 
     def _having(self, moves: Ints) -> Marks:
         return np.isin(self.plays, moves >> 6)
@@ -126,7 +127,8 @@ def play_tests(
     following = (each[np.isin(each >> 6, plays)] for each in (legal, required, trace.tried))
     legal, required, tried = following
     plays = np.intersect1d(plays, np.append(legal, tried) >> 6)
-    return PlayTests(dice, order, run.seconds, read, plays, legal, required, tried)
+    blocked = np.isin(plays, trace.ends(keys[rows[:, BLOCKED] > 0]))
+    return PlayTests(dice, order, run.seconds, read, plays, legal, required, tried, blocked)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +140,10 @@ class AnswerTests:
     @cached_property
     def failing(self) -> Marks:
         return np.array([answer != self.expected(dice) for dice, answer in self.given.items()])
+
+    @property
+    def blocked(self) -> Marks:
+        return np.zeros_like(self.failing)
 
     def due_to(self, mistake: Mistake) -> Marks:
         return np.zeros_like(self.failing)

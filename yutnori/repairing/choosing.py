@@ -16,7 +16,7 @@ from yutnori.tracing.orders import UNTRACED
 from yutnori.tracing.traces import NOISE
 from yutnori.tracing.values import Board
 
-SUSPECTS = 6  # The nodes to edit for each fault.
+SUSPECTS, BLOCKING = 6, 1  # The nodes to edit for each fault.
 WEAK = 0.4  # Below this score, only the best is edited.
 MOST = 400  # Edits of one kind in a round.
 INPUTS, FINALISTS = 20, 8  # The edits that do best on the first inputs run on more.
@@ -45,7 +45,12 @@ class Effect(NamedTuple):
 
 
 def _size(edit: Edit, data: bytes) -> int:
-    """Count the characters that the edit adds, so that removing comes first."""
+    """Count the characters that the edit adds, so that removing comes first.
+
+    All numbers count alike, so that they keep their order, the nearest first.
+    """
+    if edit.text.isdigit():
+        return 1
     old = data[edit.start : edit.end].decode()
     return len(edit.text.replace(old, "", 1).strip())
 
@@ -61,7 +66,7 @@ def edits_for(subject: Subject, found: Experiment, board: Board) -> list[Edit]:
     nodes = [
         suspect.node
         for fault in found.faults
-        for suspect in fault.suspects[:SUSPECTS]
+        for suspect in (*fault.suspects[:SUSPECTS], *fault.blocking[:BLOCKING])
         if suspect.score >= min(WEAK, fault.suspects[0].score if fault.suspects else 0)
     ]
     kinds = [[each for node in nodes for each in kind(program, node)] for kind in changes.KINDS]

@@ -165,7 +165,7 @@ def test_partial_fit_is_kept_apart_from_an_exact_one(run):
     out = run("check", slipped("table.c", NINETEEN, odd), "--output", "r.json", "--verbose").out
     told = saved()[0]["explanation"]
     assert (told["exact"], told["parts"][0]["squares"]) == (False, ["inner-19"])
-    assert f"for {told['explained']} of the {told['wrong_answers']} wrong" in out
+    assert "accounts for only some of the wrong answers" in out
     assert "Perhaps (not confirmed)" in out and told["explained"] < told["wrong_answers"]
 
 

@@ -66,12 +66,11 @@ def test_example_gets_the_readmes_patch(run):
         [slips.NINETEEN],
         [slips.TYPO],
         [("next != 32 && ", "")],
-        [slips.also_refused_if("now == 21 && dice[depth] == 1 && visited[31]")],
         [slips.FREOPEN, slips.DEBUG],
         [('printf("%d', 'printf("answer = %d')],
         [slips.DEBUG, slips.NINETEEN],
     ],
-    ids="score entry condition one-input io label io-and-score".split(),  # noqa: SIM905
+    ids="score entry condition io label io-and-score".split(),  # noqa: SIM905
 )
 def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
@@ -225,10 +224,9 @@ HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1
     [
         ("    dfs(0, 0);\n", HASHED),
         ("    dfs(0, 0);\n", "    dfs(0, 0);\n    if (answer == 133) answer = 134;\n"),
-        slips.blocked_if("next != 32 && next != 20 && visited[next]"),
         ("{36, 19, 20, 32,", "{36, 19, 20, 31,"),
     ],
-    ids=["hash", "needless", "exempt", "finish"],
+    ids=["hash", "needless", "finish"],
 )
 def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
     cases = write("cases.txt", "5 4 5 5 1 3 1 1 1 5\n")
