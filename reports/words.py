@@ -54,6 +54,11 @@ def our_fault(error: Exception) -> Message:
     return message("our-fault", detail=f"{what}, at {Path(place.filename).name}:{place.lineno}")
 
 
+def why_stopped(error: Exception) -> Message:
+    """Return a Problem's own message. Any other error is our fault."""
+    return error.message if isinstance(error, Problem) else our_fault(error)
+
+
 def reason(error: OSError) -> Param:
     """Return the reason for an OSError, in the reader's language if the cause is a common one."""
     name = errno.errorcode.get(error.errno or 0, "")

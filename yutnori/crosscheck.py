@@ -16,7 +16,7 @@ from oracle.dice import Dice
 from reports.findings import Result
 from reports.report import Findings
 from reports.tables import shown_inputs
-from reports.words import Message, Problem, message, our_fault
+from reports.words import Message, Problem, message, our_fault, why_stopped
 from yutnori.checking import flakiness, naming, results, shrinking
 from yutnori.checking.budget import Budget, Phase
 from yutnori.checking.comparison import Checked, compare, with_more_runs
@@ -141,13 +141,9 @@ def examine(
     except Cancelled:
         return Examined(results.result_of(log), log)
     except Exception as error:
-        return Examined(replace(results.result_of(log), problem=_why_stopped(error)))
+        return Examined(replace(results.result_of(log), problem=why_stopped(error)))
     finally:
         runner.rest()
-
-
-def _why_stopped(error: Exception) -> Message:
-    return error.message if isinstance(error, Problem) else our_fault(error)
 
 
 def _still_holds(result: Result, more: Checked, explainer: Explainer) -> bool:
@@ -184,7 +180,7 @@ def cross_check(
             if place not in runners:
                 runners[place] = stack.enter_context(closing(Runner(solver, right=inputs.expected)))
         except Exception as error:
-            return Checked(Result(solver.name, None, problem=_why_stopped(error)), {})
+            return Checked(Result(solver.name, None, problem=why_stopped(error)), {})
         budget = Budget(options.budget, pool)
         return examine(runners[place], inputs, pool, budget, progress, how).checked
 

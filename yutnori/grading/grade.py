@@ -12,7 +12,7 @@ from oracle.dice import Dice
 from reports import classes, files
 from reports.classes import Grade
 from reports.findings import Facts, Result
-from reports.words import Message, Problem, Words, message, os_errors_as, our_fault
+from reports.words import Message, Problem, Words, message, os_errors_as, why_stopped
 from yutnori import crosscheck
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget, Phase
@@ -72,10 +72,6 @@ _NO_SUBMISSION = _Unchecked("no-submission")
 _UNFINISHED = _Unchecked("unfinished", message("not-finished"))
 
 
-def _reason_for(error: Exception) -> Message:
-    return error.message if isinstance(error, Problem) else our_fault(error)
-
-
 @dataclass
 class _Grader:
     into: Path
@@ -105,7 +101,7 @@ class _Grader:
         except Cancelled:
             return _UNFINISHED
         except Exception as error:
-            return _Unchecked(None, _reason_for(error))
+            return _Unchecked(None, why_stopped(error))
         if len(found) == 1:
             return found[0]
         names = submissions.names_of(found or solvers)
@@ -121,7 +117,7 @@ class _Grader:
                 return self._row_without_a_verdict(student, solver.reason)
             return self._unchecked_row(student, handed_in, solver)
         except Exception as error:
-            return self._row_without_a_verdict(student, _reason_for(error))
+            return self._row_without_a_verdict(student, why_stopped(error))
 
     def _with_options(self, candidate: Source) -> Source:
         solver = naming.with_options(candidate, self.options)
@@ -263,7 +259,7 @@ def _candidates(handed_in: Submission) -> list[Source] | _Unchecked:
     except Exception as error:
         if isinstance(error, Problem) and error.message.id not in ("cannot-run", "our-fault"):
             return _Unchecked("not-graded", error.message)
-        return _Unchecked(None, _reason_for(error))
+        return _Unchecked(None, why_stopped(error))
 
 
 def _digest_of(candidates: Sequence[Source] | _Unchecked) -> str:

@@ -11,7 +11,7 @@ from reports import files, names
 from reports.blocks import LISTED
 from reports.findings import Result
 from reports.report import Findings
-from reports.words import Message, Problem, Words, message, our_fault
+from reports.words import Message, Words, message, why_stopped
 from yutnori import crosscheck
 from yutnori.checking import naming
 from yutnori.checking.budget import FIX_SECONDS, Budget
@@ -170,5 +170,5 @@ class _Repair:
             notes = [message("edit-unchecked", line=line) for line in lines]
             return replace(result, not_fixed=message(why)).noting(*notes[:LISTED])
         except Exception as error:
-            problem = error.message if isinstance(error, Problem) else our_fault(error)
+            problem = why_stopped(error)
             return replace(result, problem=problem, not_fixed=problem)
