@@ -93,4 +93,5 @@ def load_choice(path: Path, candidates: Sequence[Source]) -> list[Source] | None
 
 
 def save_choice(path: Path, answering: Sequence[Source]) -> None:
-    files.write_text(path, json.dumps({"answering": [solver.path for solver in answering]}))
+    record = {"kept": FORMAT, "answering": [solver.path for solver in answering]}
+    files.write_text(path, json.dumps(record))
