@@ -25,7 +25,7 @@ lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --follow-imports silent yutnori/running/windows.py
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --follow-imports silent yutnori/sandbox/windows.py yutnori/system/windows.py
 	$(BIN)/lint-imports
 
 test-wheel: .venv/tools
@@ -47,7 +47,7 @@ test-unprivileged: .venv/installed
 	$(CURDIR)/$(BIN)/pip --python .venv/bin/python install --quiet --no-compile -e . pytest; \
 	chown -R 65534 .; setpriv --reuid 65534 --regid 65534 --clear-groups \
 		env -i HOME="$$scratch" PATH=/usr/bin:/bin YUTNORI_SKIP_NOTHING=1 \
-		.venv/bin/pytest -q --basetemp "$$scratch/tmp" tests/yutnori/running/test_sandbox.py
+		.venv/bin/pytest -q --basetemp "$$scratch/tmp" tests/yutnori/sandbox/test_sandbox.py
 
 # Compilers that are older and newer than the judge's, from conda-forge.
 test-compilers: .venv/installed

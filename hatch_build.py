@@ -1,4 +1,4 @@
-"""The wheel installs one name. The checkout's other three packages go inside it."""
+"""The wheel installs one name. The checkout's other packages go inside it."""
 
 import re
 import tempfile
@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-INSIDE = ("oracle", "reports", "solvers")
+INSIDE = ("oracle", "reports", "solvers", "texts")
 _IMPORT = re.compile(rf"^(\s*from )({'|'.join(INSIDE)})\b".encode(), re.M)
 
 

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from tabulate import tabulate
 
-from oracle.dice import INPUTS, Dice, dice_at, spell
+from oracle.dice import INPUT_COUNT, Dice, dice_at, spell
 from yutnori.languages import language_of
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ def share(outcomes: Sequence[bool]) -> str:
 
 
 def uniform(count: int, seed: int = 0) -> list[Dice]:
-    return [dice_at(index) for index in random.Random(seed).sample(range(INPUTS), count)]
+    return [dice_at(index) for index in random.Random(seed).sample(range(INPUT_COUNT), count)]
 
 
 def timed(jobs: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:

@@ -24,7 +24,7 @@ from benchmarks.measuring import (
     show,
     timed,
 )
-from oracle.dice import INPUTS, Dice, dice_at
+from oracle.dice import INPUT_COUNT, Dice, dice_at
 from reports.findings import Result
 from solvers import transitions
 from yutnori.checking import naming
@@ -49,7 +49,7 @@ def solver_for(named: str | Path) -> Solver:
 
 
 def spread(count: int, size: int) -> list[range]:
-    starts = random.Random(0).sample(range(0, INPUTS, size), count)
+    starts = random.Random(0).sample(range(0, INPUT_COUNT, size), count)
     return [range(start, start + size) for start in starts]
 
 
@@ -66,7 +66,7 @@ def sweep(workers: Workers, chunks: list[range]) -> None:
 
 def cost(source: Path, seconds: float, chunks: list[range]) -> list[str]:
     each = seconds * JOBS / len(chunks)
-    hours = each * INPUTS / len(chunks[0]) / 3600
+    hours = each * INPUT_COUNT / len(chunks[0]) / 3600
     what = f"{source.name}: a chunk of {len(chunks[0])} on a core; so all inputs"
     return [what, "", f"{each:.2f} s; {hours:.0f} core-hours"]
 

@@ -19,7 +19,7 @@ import yutnori
 from benchmarks.measuring import share, show, uniform
 from benchmarks.slipping import Case, cases
 from reports.findings import Result
-from reports.words import Message, Words
+from texts.words import Message, Words
 from yutnori.checking.budget import FIX_SECONDS, STARTING, WITH_A_COMMAND_SECONDS
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Advance, Label, Progress

@@ -1,1 +1,1 @@
-"""The oracle computes the right answers, and those of each known mistake. It runs no solver."""
+"""What is right: `search` answers one input, `table` all, and `suite` says which inputs to run."""

@@ -36,9 +36,12 @@ class Moves:
                 for blocker in option.blockers:
                     self.blocks[i, entry, code[blocker]] = True
         self.passes = np.array(
-            [[rules.allows_pass(each, blocked) for blocked in (False, True)] for each in squares]
+            [
+                [rules.allows_pass(square, blocked) for blocked in (False, True)]
+                for square in squares
+            ]
         )
-        self.pass_scores = np.array([rules.pass_score(each) for each in squares], np.int16)
+        self.pass_scores = np.array([rules.pass_score(square) for square in squares], np.int16)
 
     def pieces(self, positions: Indexes) -> list[Table]:
         """Return the code of each piece's square, by [piece, row]."""

@@ -31,7 +31,9 @@ NUMBERED = SQUARES[1:-1]
 LANED_NEXT = NEXT | {
     square: following
     for corner, lane in LANES.items()
-    for square, following in pairwise([lane[-1], *(f"{each}@{corner}" for each in SHARED), FINISH])
+    for square, following in pairwise(
+        [lane[-1], *(f"{shared}@{corner}" for shared in SHARED), FINISH]
+    )
 }
 # For boards on which finished pieces stand in different places.
 FINISHES = (FINISH, *(f"{FINISH}@{place}" for place in range(1, 20)))
@@ -72,7 +74,7 @@ def copies(name: str) -> frozenset[Square]:
     """
     if "@" in name:
         return frozenset([name.removesuffix("@ring")])
-    return frozenset(each for each in (*LANED_NEXT, *FINISHES) if real(each) == name)
+    return frozenset(laned for laned in (*LANED_NEXT, *FINISHES) if real(laned) == name)
 
 
 TWIN = {a: b for a in NUMBERED for b in NUMBERED if a != b and number(a) == number(b)}

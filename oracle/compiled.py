@@ -1,57 +1,33 @@
 """Compute the answers for some inputs under any rules, fast enough to try thousands of rules.
 
-Numba compiles the loops on first use, which takes some seconds, and keeps the result on disk.
-A square is a number below 64, so a set of squares is the bits of one integer, and a position is
-six bits for each piece.
+A square is a number below 64, so a set of squares is the bits of one integer.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from pickle import UnpicklingError
-from typing import TypeVar, cast
 
-import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from oracle.board import FINISH, FINISHES, LANED_NEXT, START, Square, copies, real
 from oracle.dice import FACES, LENGTH, Dice
+from oracle.jit import Ints, compiled, jitable
+from oracle.packing import extended, placed, square_of, tagged
 from oracle.rules import NotModelled, Option, Rules, Search
-
-Ints = NDArray[np.int64]
-F = TypeVar("F", bound=Callable[..., object])
 
 CODES = {square: code for code, square in enumerate((*LANED_NEXT, *FINISHES))}
 FINISHED = len(LANED_NEXT)  # The first code of a finished piece. The start's is 0.
 FAULTS = -Search.MARK_NOT_SET.value  # That bit and all above it.
 SCANNING = sum(flag.value for flag in Search if str(flag.name).endswith(("SCANS", "UNSEEN")))
 TO, SCORE, BLOCKERS = range(3)
-STUCK = -1_000_000
-MEMO, MOST_SEARCHED = 1 << 14, 1 << 21
+STUCK = -1_000_000  # The value of a play that cannot go on: no scores lift it above zero.
+MEMO = 1 << 14  # Slots for a simulated search's calls. A clash costs only time.
+MOST_SEARCHED = 1 << 21  # Plays. Four pieces and ten dice make at most 1.4 million.
 _NO_PASSES = np.full((len(CODES), 2), -1, np.int64)
 _KEYS = [(square, die) for square in CODES for die in FACES]
 
 
-def compiled(function: F) -> F:
-    try:
-        kept = numba.njit(cache=True, nogil=True)(function)
-    except RuntimeError:  # There is no folder for the cache.
-        return cast(F, numba.njit(nogil=True)(function))
-    load = kept._cache.load_overload
-
-    def load_if_whole(*arguments: object) -> object:
-        try:
-            return load(*arguments)
-        except (EOFError, UnpicklingError):  # A full disk or a power cut corrupted it.
-            kept._cache.flush()
-            return None
-
-    kept._cache.load_overload = load_if_whole
-    return cast(F, kept)
-
-
 def _bits(squares: frozenset[Square]) -> int:
-    return int(np.uint64(sum(1 << CODES[each] for each in squares)).view(np.int64))
+    return int(np.uint64(sum(1 << CODES[square] for square in squares)).view(np.int64))
 
 
 # A position's key is the sum of its squares' keys, whatever the order of the pieces.
@@ -61,7 +37,7 @@ MARKS = np.array([_bits(copies(real(square))) for square in CODES])
 
 @cache
 def _packed(options: tuple[Option, ...] | None) -> bytes:
-    rows = [(CODES[each.to], each.score, _bits(each.blockers)) for each in options or ()]
+    rows = [(CODES[option.to], option.score, _bits(option.blockers)) for option in options or ()]
     if len(rows) > 2:
         raise NotModelled(options)
     return np.array([*rows, (-1, 0, 0), (-1, 0, 0)][:2], np.int64).tobytes()
@@ -69,12 +45,11 @@ def _packed(options: tuple[Option, ...] | None) -> bytes:
 
 def _passes(rules: Rules) -> Ints:
     """Return the score of a pass by [square, whether blocked], or -1 where it is not allowed."""
-    passes = _NO_PASSES.copy()
-    passes[:FINISHED] = [rules.allows_pass(START, blocked) - 1 for blocked in (False, True)]
-    passes[FINISHED:] = rules.allows_pass(FINISH, True) - 1
-    if rules.passing_scores:
-        passes += (passes == 0) * np.array([[rules.pass_score(square)] for square in CODES])
-    return passes
+    allowed = np.empty(_NO_PASSES.shape, bool)
+    allowed[:FINISHED] = [rules.allows_pass(START, blocked) for blocked in (False, True)]
+    allowed[FINISHED:] = rules.allows_pass(FINISH, True)
+    scores = [[rules.pass_score(square)] for square in CODES] if rules.passing_scores else 0
+    return np.where(allowed, scores, _NO_PASSES)
 
 
 def tables(rules: Rules) -> tuple[Ints, Ints]:
@@ -115,7 +90,7 @@ def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_c
     """Return each input's answer, by keeping the best total of each position after each die."""
     found = np.zeros(len(inputs), np.int64)
     for row in range(len(inputs)):
-        # Each row is a key, the pieces' squares at six bits each, and a total.
+        # Each row is a key, a position, and a total.
         layer, count = np.zeros((1, 3), np.int64), 1
         for turn in range(inputs.shape[1]):
             die, last = inputs[row, turn], turn == inputs.shape[1] - 1
@@ -128,12 +103,12 @@ def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_c
                 key, position, total = layer[at, 0], layer[at, 1], layer[at, 2]
                 taken = shared = 0
                 for piece in range(pieces):
-                    bit = 1 << (position >> 6 * piece & 63)
+                    bit = 1 << square_of(position, piece)
                     shared |= taken & bit
                     taken |= bit
                 tried = 0
                 for piece in range(pieces):
-                    square = position >> 6 * piece & 63
+                    square = square_of(position, piece)
                     if tried >> square & 1:
                         continue
                     tried |= 1 << square
@@ -159,7 +134,7 @@ def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_c
                             slot = slot + 1 & len(slots) - 1
                         if not slots[slot]:
                             after[filled, 0], after[filled, 2] = new, 0
-                            after[filled, 1] = position + (to - square << 6 * piece)
+                            after[filled, 1] = placed(position, piece, to)
                             filled += 1
                             slots[slot] = filled
                         after[slots[slot] - 1, 2] = max(after[slots[slot] - 1, 2], total + score)
@@ -167,22 +142,12 @@ def _by_layers(inputs: Ints, moves: Ints, passes: Ints, pieces: int, dead_ends_c
     return found
 
 
-@compiled
+@jitable
 def _has(how: int, flag: Search) -> bool:
     return how & flag.value != 0
 
 
-@compiled
-def _square(position: int, piece: int) -> int:
-    return position >> 6 * piece & 63
-
-
-@compiled
-def _placed(position: int, piece: int, square: int) -> int:
-    return position + (square - _square(position, piece) << 6 * piece)
-
-
-@compiled
+@jitable
 def _seen(how: int, position: int, pieces: int, piece: int, marks: int) -> int:
     """Return the squares that the search treats as occupied when it tries this piece."""
     if not how & SCANNING:
@@ -191,20 +156,20 @@ def _seen(how: int, position: int, pieces: int, piece: int, marks: int) -> int:
     last = pieces - 1 if _has(how, Search.LAST_PIECE_UNSEEN) else pieces
     seen = 0
     for other in range(first, piece if _has(how, Search.LATER_PIECES_UNSEEN) else last):
-        seen |= (other != piece) << _square(position, other)
+        seen |= (other != piece) << square_of(position, other)
     return seen
 
 
-@compiled
+@jitable
 def _skips(how: int, position: int, piece: int) -> bool:
-    if _has(how, Search.SKIPS_SECOND_START) and not _square(position, piece):
+    if _has(how, Search.SKIPS_SECOND_START) and not square_of(position, piece):
         for other in range(piece):
-            if not _square(position, other):
+            if not square_of(position, other):
                 return True
     return False
 
 
-@compiled
+@jitable
 def _gives_up(how: int, square: int, to: int, refused: bool) -> bool:
     """Return whether the search leaves the loop over the pieces instead of making this move."""
     if not refused:
@@ -212,25 +177,25 @@ def _gives_up(how: int, square: int, to: int, refused: bool) -> bool:
     return _has(how, Search.STOPS_AT_FINISHED if square >= FINISHED else Search.STOPS_AT_BLOCKED)
 
 
-@compiled
+@jitable
 def _made(how: int, position: int, marks: int, piece: int, to: int) -> tuple[int, int]:
     """Return the position and the marks of occupied squares after a move."""
     if not _has(how, Search.MARK_LEFT_BEHIND):
-        marks &= ~MARKS[_square(position, piece)]
+        marks &= ~MARKS[square_of(position, piece)]
     if not _has(how, Search.MARK_NOT_SET):
         marks |= MARKS[to]
     lost = to >= FINISHED and _has(how, Search.FINISHING_NOT_STORED)
     if lost or _has(how, Search.POSITION_NOT_STORED):
         return position, marks
-    return _placed(position, piece, to), marks
+    return placed(position, piece, to), marks
 
 
-@compiled
+@jitable
 def _undone(
     how: int, position: int, marks: int, piece: int, origin: int, to: int
 ) -> tuple[int, int]:
     if not _has(how, Search.POSITION_NOT_RESTORED):
-        position = _placed(position, piece, origin)
+        position = placed(position, piece, origin)
     if not _has(how, Search.MARK_NOT_CLEARED):
         marks &= ~MARKS[to]
     if not _has(how, Search.MARK_NOT_RESTORED):
@@ -238,7 +203,7 @@ def _undone(
     return position, marks
 
 
-@compiled
+@jitable
 def _slot(call: int, marks: int) -> int:
     return (call * 0x2545F4914F6CDD1D + marks) * 0x5851F42D4C957F2D >> 40 & MEMO - 1
 
@@ -279,7 +244,7 @@ def _depth_first(
             if _skips(how, position, piece[turn]):
                 piece[turn] += 1
                 continue
-            square, die = _square(position, piece[turn]), inputs[row, turn]
+            square, die = square_of(position, piece[turn]), inputs[row, turn]
             to, score = moves[square, die, 0, TO], moves[square, die, 0, SCORE]
             seen = _seen(how, position, pieces, piece[turn], marks)
             refused = to < 0 or moves[square, die, 0, BLOCKERS] & seen != 0
@@ -295,12 +260,13 @@ def _depth_first(
 
             turn += 1  # The next call begins.
             if len(plays):
-                code[turn] = code[turn - 1] << 6 | min(score, 63) if score else code[turn - 1]
+                code[turn] = extended(code[turn - 1], score)
                 plays[0] += 1
                 if plays[0] < len(plays):
                     plays[plays[0]] = -code[turn] if turn == turns else code[turn]
             piece[turn], gained[turn], best[turn] = 0, 0, floor
-            call[turn], marked[turn] = (row * 16 + turn << 6 * pieces) + position, marks
+            call[turn] = tagged(position, pieces, row * (LENGTH + 1) + turn)
+            marked[turn] = marks
             slot = _slot(call[turn], marks)
             if turn < turns and memo[slot, 0] == call[turn] and memo[slot, 1] == marks:
                 piece[turn], best[turn], marks = pieces, memo[slot, 2], memo[slot, 3]

@@ -6,7 +6,7 @@ Dice = tuple[int, ...]
 
 FACES = (1, 2, 3, 4, 5)
 LENGTH = 10
-INPUTS: int = len(FACES) ** LENGTH
+INPUT_COUNT: int = len(FACES) ** LENGTH
 
 SAMPLES: tuple[Dice, ...] = (
     (1, 2, 3, 4, 1, 2, 3, 4, 1, 2),

@@ -18,7 +18,7 @@ def exposed(inputs: Sequence[Dice]) -> Iterator[tuple[suite.Behaviour, bool]]:
     data = suite.load()
     known = {*SAMPLES, *data.core} & set(inputs)
     rest = [dice for dice in dict.fromkeys(inputs) if dice not in known]
-    indexes, dice = [index_of(each) for each in rest], np.array(rest)
+    indexes, dice = [index_of(other) for other in rest], np.array(rest)
     right = right_answers()[indexes]
 
     def shows(behaviour: suite.Behaviour) -> bool:

@@ -1,44 +1,22 @@
-"""Every play of one input.
-
-From outside, a play is known only by its gains: the scores of its moves that are not 0. Its *code*
-holds them at six bits each, so `code >> 6` is the play before its last gain. Plays of different
-pieces may share a code.
-"""
+"""Every play of one input, each with its code (see `packing`)."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from oracle.board import Square, real
-from oracle.compiled import (
-    BLOCKERS,
-    CODES,
-    FAULTS,
-    FINISHED,
-    SCORE,
-    TO,
-    Ints,
-    compiled,
-    searched,
-    tables,
-)
+from oracle.compiled import BLOCKERS, CODES, FAULTS, FINISHED, SCORE, TO, searched, tables
 from oracle.dice import Dice
+from oracle.jit import Ints, compiled, jitable
+from oracle.packing import beginnings, begins_with, extended, placed, square_of
 from oracle.rules import Move, NotModelled, Play, Rules
 
-MOST = 1 << 20
-MOST_GAIN = 63
+MOST = 1 << 20  # Rows. Rules that allow more plays than this are explained from answers alone.
 PARENT, POSITION, TURN, TOTAL, CODE, PIECE, GAIN, BLOCKED, COMPLETES = range(9)
 _SQUARES = list(CODES)
 
 
-@compiled
-def _begins(code: int, start: int) -> bool:
-    while code > start:
-        code >>= 6
-    return code == start
-
-
-@compiled
+@jitable
 def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: int) -> int:
     """Fill in a row for each play, shorter ones first, and return how many there are."""
     rows[0], at, count = 0, 0, 1
@@ -46,10 +24,12 @@ def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: 
         position, turn, code = rows[at, POSITION], rows[at, TURN], rows[at, CODE]
         passed = 0  # The scores of its passes: one of each is enough.
         for piece in range(pieces if turn < len(dice) else 0):
-            square, others, repeats = position >> 6 * piece & 63, 0, False
+            square = square_of(position, piece)
+            others, repeats = 0, False
             for other in range(pieces):
-                others |= (other != piece) << (position >> 6 * other & 63)
-                repeats |= other < piece and position >> 6 * other & 63 == square
+                if other != piece:
+                    others |= 1 << square_of(position, other)
+                repeats |= other < piece and square_of(position, other) == square
             blocked = True
             for option in range(0 if repeats else 3):  # The third is to pass.
                 to, score = square, passes[square, int(blocked)]
@@ -63,10 +43,10 @@ def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: 
                     continue
                 else:
                     passed |= 1 << score
-                new = code << 6 | min(score, MOST_GAIN) if score else code
-                if only < 0 or _begins(only, new):
+                new = extended(code, score)
+                if only < 0 or begins_with(only, new):
                     rows[count, PARENT], rows[count, PIECE], rows[count, GAIN] = at, piece, score
-                    rows[count, POSITION] = position + (to - square << 6 * piece)
+                    rows[count, POSITION] = placed(position, piece, to)
                     rows[count, TURN], rows[count, TOTAL] = turn + 1, rows[at, TOTAL] + score
                     rows[count, CODE], rows[count, BLOCKED] = new, 0
                     rows[count, COMPLETES] = turn + 1 == len(dice)
@@ -78,11 +58,15 @@ def _grow(rows: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int, only: 
     return count if at == count else -1
 
 
+_fill = compiled(_grow)
+
+
 @compiled
 def _allowed(codes: Ints, dice: Ints, moves: Ints, passes: Ints, pieces: int) -> Ints:
     rows, found = np.empty((MOST >> 4, COMPLETES + 1), np.int64), np.zeros_like(codes)
     for i, code in enumerate(codes):
-        found[i] = (rows[: _grow(rows, dice[i], moves, passes, pieces, code), CODE] == code).any()
+        count = _grow(rows, dice[i], moves, passes, pieces, code)
+        found[i] = (rows[:count, CODE] == code).any()
     return found
 
 
@@ -96,7 +80,7 @@ def every_play(dice: Dice, rules: Rules, only: int = -1) -> Ints:
     rules.ensure_every_play_is_tried()
     rows = np.empty((MOST, COMPLETES + 1), np.int64)
     faces = np.array(dice[: rules.dice_used], np.int64) - 1
-    count = _grow(rows, faces, *tables(rules), rules.pieces, only)
+    count = _fill(rows, faces, *tables(rules), rules.pieces, only)
     if count < 0:
         raise NotModelled("too many plays")
     return rows[:count]
@@ -108,8 +92,7 @@ def distinct(keys: Ints) -> Ints:
 
 
 def with_beginnings(some: Ints) -> Ints:
-    some = distinct(some)
-    return distinct(np.concatenate([some >> 6 * moves for moves in range(10)]))
+    return distinct(beginnings(distinct(some)).ravel())
 
 
 def scoring(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
@@ -139,14 +122,14 @@ def allowed(inputs: Ints, wanted: Ints, rules: Rules) -> Ints:
 
 
 def pieces_at(row: Ints, rules: Rules) -> tuple[Square, ...]:
-    return tuple(real(_SQUARES[row[POSITION] >> 6 * piece & 63]) for piece in range(rules.pieces))
+    return tuple(real(_SQUARES[square_of(row[POSITION], piece)]) for piece in range(rules.pieces))
 
 
 def play_at(rows: Ints, row: int, dice: Dice) -> Play:
     moves = []
     while row:
         parent, piece = int(rows[row, PARENT]), int(rows[row, PIECE])
-        origin, to = (_SQUARES[rows[at, POSITION] >> 6 * piece & 63] for at in (parent, row))
+        origin, to = (_SQUARES[square_of(rows[at, POSITION], piece)] for at in (parent, row))
         die, score = dice[rows[parent, TURN]], int(rows[row, GAIN])
         passes = origin == to or real(origin) == real(to) == "finish"
         moves.append(Move(die, piece + 1, real(origin), real(to), score, passes))

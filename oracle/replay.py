@@ -44,7 +44,9 @@ def replay(play: Play, rules: Rules = RULES) -> Objection | None:
             if rules.options[square, move.die]:
                 return Objection(turn, "blocked")
             return Objection(turn, "finished" if real(square) == FINISH else "refused")
-        to, score, _ = next((each for each in options if real(each.to) == move.to), options[0])
+        to, score, _ = next(
+            (option for option in options if real(option.to) == move.to), options[0]
+        )
         if real(to) != move.to:
             return Objection(turn, "landing", real(to), score)
         if score != move.score:

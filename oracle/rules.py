@@ -86,7 +86,9 @@ class Rules:
             raise NotModelled(Search(self.search))
 
     def open_options(self, square: Square, die: int, others: Collection[Square]) -> list[Option]:
-        return [each for each in self.options[square, die] if each.blockers.isdisjoint(others)]
+        return [
+            option for option in self.options[square, die] if option.blockers.isdisjoint(others)
+        ]
 
     def pass_score(self, square: Square) -> int:
         return self.landings.get(square, self.landings[FINISH]).score * self.passing_scores

@@ -13,7 +13,7 @@ from oracle.dice import FACES, LENGTH, Dice
 
 MOSTLY_HIGH = 1, 2, 3, 4, 4, 5, 5, 5, 5, 5, 5, 5
 MOSTLY_LOW = 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 5
-LONGEST_RUN = 6
+LONGEST_RUN = 6  # Of equal dice.
 
 
 def _face(faces: tuple[int, ...], byte: int) -> int:

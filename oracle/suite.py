@@ -42,7 +42,7 @@ class Suite:
 
     @property
     def harmful(self) -> int:
-        return sum(len(each.mistakes) for each in self.behaviours)
+        return sum(len(behaviour.mistakes) for behaviour in self.behaviours)
 
 
 def _dice(digits: str) -> Dice:
@@ -79,13 +79,13 @@ def cover(behaviours: Sequence[Behaviour]) -> list[Dice]:
     core, chosen = load().core, []
     while behaviours:
         gain: Counter[Dice] = Counter()
-        for each in behaviours:
+        for behaviour in behaviours:
             # One kind that students are known to make outweighs a hundred that they might.
-            worth = 100 if each.mistakes[0] in SEEN else len(each.mistakes)
-            gain.update(dict.fromkeys(each.wrong_answers, worth))
+            worth = 100 if behaviour.mistakes[0] in SEEN else len(behaviour.mistakes)
+            gain.update(dict.fromkeys(behaviour.wrong_answers, worth))
         best = max(core, key=gain.__getitem__)
         chosen.append(best)
-        behaviours = [each for each in behaviours if best not in each.wrong_answers]
+        behaviours = [other for other in behaviours if best not in other.wrong_answers]
     return chosen
 
 

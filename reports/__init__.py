@@ -1,1 +1,1 @@
-"""What was found, as records, and their text, Markdown, JSON and HTML. It runs nothing."""
+"""Findings as records (`findings`), blocks (`outline`) and files (`files`). It runs nothing."""

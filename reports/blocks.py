@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from oracle.rules import Play
-from reports.findings import Line
-from reports.words import Words, visible
+from reports.explanations import Line
+from texts.words import Words, visible
 
 LISTED = 8  # Longer lists are cut; JSON keeps them whole.
 

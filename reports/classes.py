@@ -13,7 +13,7 @@ from reports import names, page, stories
 from reports.blocks import Block, Cell, Heading, Paragraph, Table
 from reports.findings import Facts, Result
 from reports.outcomes import verdict
-from reports.words import Message, Words, message, visible
+from texts.words import Message, Words, message, visible
 
 COLUMNS = ("student", "verdict", "right", "inputs", "mistake", "notes", "file", "line")
 
@@ -51,8 +51,8 @@ def _faults(made: Mistake) -> list[Mistake]:
 
 def graded(grade: Grade, findings: Facts, right: int) -> Grade:
     (result,) = findings.solvers
-    told, lead = result.explanation, result.lead
-    faults = [each for part in (told.parts if told else ()) for each in _faults(part.made)]
+    told, lead = result.explanation, result.simplest_failure
+    faults = [fault for part in (told.parts if told else ()) for fault in _faults(part.made)]
     cause = result.cause or (lead.cause if lead else None)
     notes = [result.problem, cause, *result.notes]
     if findings.interrupted and result.verdict:

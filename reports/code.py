@@ -9,8 +9,8 @@ from pygments.lexers.special import TextLexer
 from pygments.token import Token, is_token_subtype
 
 from reports.blocks import Listing
-from reports.findings import Line
-from reports.words import visible
+from reports.explanations import Line
+from texts.words import visible
 
 Pieces = list[tuple[str, str]]
 CLASSES = {Token.Keyword: "keyword", Token.Literal: "literal", Token.Comment: "comment"}
@@ -26,7 +26,7 @@ def highlighted(listing: Listing) -> list[Pieces]:
         name = next((name for kind, name in CLASSES.items() if is_token_subtype(token, kind)), "")
         first, *rest = text.split("\n")
         lines[-1].append((name, visible(first)))
-        lines += [[(name, visible(each))] for each in rest]
+        lines += [[(name, visible(remainder))] for remainder in rest]
     return lines[:-1]
 
 
@@ -41,9 +41,11 @@ def changes(shown: Sequence[Line]) -> Iterator[tuple[Line, Pieces]]:
     """
     for line in shown:
         words = _words(line)
-        others = [_words(each) for each in shown if {each.sign, line.sign} == {"+", "-"}]
-        matchers = [difflib.SequenceMatcher(None, each, words, autojunk=False) for each in others]
-        nearest = max(matchers, key=lambda each: each.ratio(), default=None)
+        others = [
+            _words(other_line) for other_line in shown if {other_line.sign, line.sign} == {"+", "-"}
+        ]
+        matchers = [difflib.SequenceMatcher(None, other, words, autojunk=False) for other in others]
+        nearest = max(matchers, key=lambda matcher: matcher.ratio(), default=None)
         if not nearest or nearest.ratio() < 0.5:
             yield line, [("", "".join(words))]
             continue

@@ -7,18 +7,18 @@ from oracle.board import FINISH, FORTY, LANES, NEXT, RING, SHORTCUTS, START, Squ
 from oracle.rules import total
 from reports import names, plays
 from reports.blocks import Shown
-from reports.words import Words
+from texts.words import Words
 
 Point = tuple[float, float]
 
-RADIUS, SQUARE, PIECE = 200, 16, 10
+RADIUS, SQUARE, PIECE = 200, 16, 10  # The radii of the ring, a square and a piece.
 BOX = 46, 16  # Half the width and height of the start and the finish.
 
 
 def _spread(squares: tuple[Square, ...], end: Point) -> dict[Square, Point]:
     """Space the squares evenly between `end` and the centre, with the first nearest to `end`."""
     shares = [1 - step / (len(squares) + 1) for step in range(1, len(squares) + 1)]
-    return {each: (end[0] * at, end[1] * at) for each, at in zip(squares, shares, strict=True)}
+    return {square: (end[0] * at, end[1] * at) for square, at in zip(squares, shares, strict=True)}
 
 
 def _places() -> dict[Square, Point]:

@@ -12,14 +12,17 @@ from pathlib import Path
 from reports import markdown, stored
 from reports.findings import Facts
 from reports.outline import outline, provenance
-from reports.words import Problem, Words, os_errors_as
+from texts.problems import Problem, os_errors_as
+from texts.words import Words
 
 
 def _html(findings: Facts, say: Words) -> str:
     from reports import page  # Only this format needs Jinja.
 
     return page.render(
-        page.for_a_page(findings, say), say, ", ".join(each.name for each in findings.solvers[:3])
+        page.for_a_page(findings, say),
+        say,
+        ", ".join(result.name for result in findings.solvers[:3]),
     )
 
 

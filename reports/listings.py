@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 
-from oracle.dice import INPUTS, Dice, spell
+from oracle.dice import INPUT_COUNT, Dice, spell
 from oracle.mistakes import FAMILIES, SEEN
 from oracle.suite import Behaviour, Suite
 from reports import names
 from reports.blocks import LISTED, Block, Heading, Paragraph, Table, the_rest
-from reports.words import Words
+from texts.words import Words
 
 
 def _examples(behaviours: Sequence[Behaviour], say: Words) -> Table:
     rows = [
-        [f"{each.wrong_inputs:,}", names.of_a_program(each.mistakes[0], say)] for each in behaviours
+        [f"{behaviour.wrong_inputs:,}", names.of_a_program(behaviour.mistakes[0], say)]
+        for behaviour in behaviours
     ]
     return Table([say("column-wrong-inputs"), say("column-mistake")], rows, "rl")
 
@@ -21,7 +22,10 @@ def _examples(behaviours: Sequence[Behaviour], say: Words) -> Table:
 def _counts(behaviours: Sequence[Behaviour], family: str) -> list[int]:
     """Return how many inputs each of the family's mistakes in `behaviours` gets wrong."""
     return [
-        each.wrong_inputs for each in behaviours for made in each.mistakes if made.family == family
+        behaviour.wrong_inputs
+        for behaviour in behaviours
+        for made in behaviour.mistakes
+        if made.family == family
     ]
 
 
@@ -36,12 +40,14 @@ def mistakes(suite: Suite, say: Words) -> Iterator[Block]:
     yield Table([say(f"column-{name}") for name in columns], rows, "lrrrrr")
     yield Paragraph(
         [
-            say("mistakes-legend", inputs=INPUTS),
+            say("mistakes-legend", inputs=INPUT_COUNT),
             say("mistakes-total", count=len(suite.behaviours), suite=len(suite.core)),
         ]
     )
     yield Heading(say("heading-seen"))
-    yield _examples([each for each in suite.behaviours if each.mistakes[0] in SEEN], say)
+    yield _examples(
+        [behaviour for behaviour in suite.behaviours if behaviour.mistakes[0] in SEEN], say
+    )
 
 
 def grade(
@@ -53,7 +59,7 @@ def grade(
     say: Words,
 ) -> Iterator[Block]:
     total = suite.harmful
-    exposed = total - sum(len(each.mistakes) for each in missed)
+    exposed = total - sum(len(behaviour.mistakes) for behaviour in missed)
     yield Paragraph([say("grade", cases=cases, exposed=exposed, total=total)])
     if not missed:
         return

@@ -1,10 +1,11 @@
 """What squares, pieces and mistakes are called."""
 
 from functools import reduce
+from string import ascii_lowercase
 
 from oracle.board import FINISH, START, TWIN, Square, number
 from oracle.mistakes import Mistake
-from reports.words import Message, Param, Words, entry, message
+from texts.words import Message, Param, Words, entry, message
 
 
 def square(name: Square, form: str = "square") -> Message:
@@ -26,14 +27,14 @@ def piece(which: int) -> str:
 def mistake(made: Mistake) -> Message:
     id = f"mistake-{made.name}"
     said = entry(id)
-    values: list[Param] = [
-        each
-        if isinstance(each, int)
-        else _lane(each)
-        if key in said.get("lanes", "")
-        else square(each)
-        for key, each in zip("abcdefghijklmnopqrstuvwxyz", made.params, strict=False)
-    ]
+    values: list[Param] = []
+    for key, parameter in zip(ascii_lowercase, made.params, strict=False):
+        if isinstance(parameter, int):
+            values.append(parameter)
+        elif key in said.get("lanes", ""):
+            values.append(_lane(parameter))
+        else:
+            values.append(square(parameter))
     if "{all}" in said["en"]:
         return message(id, all=reduce(lambda a, b: message("list", a=a, b=b), values))
     return Message(id, dict(zip("abc", values, strict=False)))

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-from oracle.dice import INPUTS
+from oracle.dice import INPUT_COUNT
 from reports import stories
 from reports.blocks import LISTED, Cell, Heading
 from reports.findings import Facts, Result
-from reports.words import Words, message, visible
+from texts.words import Words, message, visible
 
 UNFINISHED = "unfinished", "cut-short"  # The problems that more time would remove.
 
 
 def verdict(name: str | None, say: Words) -> Cell:
-    tone = "good" if name in ("agrees", "proved") else "bad" if name else ""
-    return Cell(say(f"verdict-{name or 'none'}").replace("-", " "), tone=tone)
+    label = say(f"verdict-{name or 'none'}").replace("-", " ")
+    if name is None:
+        return Cell(label)
+    return Cell(label, tone="good" if name in ("agrees", "proved") else "bad")
 
 
 def _label(result: Result, say: Words) -> Cell:
@@ -33,7 +35,7 @@ def _summary(result: Result, say: Words) -> str:
     if result.right_of:
         return say("right-of", right=result.right_of[0], inputs=result.right_of[1])
     if result.verdict == "proved":
-        return say("shown-proved", inputs=INPUTS)
+        return say("shown-proved", inputs=INPUT_COUNT)
     if result.verdict == "agrees":
         return say("shown-agrees", count=result.runs)
     example = stories.counterexample(result)

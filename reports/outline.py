@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from oracle.dice import INPUTS, beginning_with, spell
+from oracle.dice import INPUT_COUNT, beginning_with, spell
 from reports import outcomes, patches, plays, stories, tables
 from reports.blocks import LISTED, Block, Cell, Code, Heading, Paragraph, Table, the_rest
 from reports.commands import command
 from reports.findings import Discrepancy, Facts, Result
-from reports.words import Words, visible
+from texts.words import Words, visible
 
 # Notes that tell of the evidence, or of further inputs. The terminal leaves them to --verbose.
 DETAILS = {"sample-fails", "sample-unanswered", "no-trace", "stopped-early", "also-wrong"}
@@ -57,7 +57,7 @@ def _if_interrupted(findings: Facts, say: Words) -> list[str]:
 def _fine_print(findings: Facts, say: Words) -> Iterator[Block]:
     lines = [say("seed", seed=str(findings.seed))] if findings.uses_the_seed else []
     if any(result.verdict == "agrees" for result in findings.solvers):
-        lines.append(say("not-a-proof", inputs=INPUTS))
+        lines.append(say("not-a-proof", inputs=INPUT_COUNT))
     if lines:
         yield Paragraph(lines)
 
@@ -101,7 +101,8 @@ def _findings_on(result: Result, anchor: str, say: Words, detailed: bool) -> Ite
         yield Code(result.output)
     if example := stories.counterexample(result):
         yield from _discrepancy(example, say)
-    notes = [Paragraph(lines)] if (lines := list(_notes(result, say, detailed))) else []
+    lines = list(_notes(result, say, detailed))
+    notes = [Paragraph(lines)] if lines else []
     # After a fault of input or output, or of time, the notes say which runs the stories are of.
     notes_come_first = result.verdict != "wrong" or result.cause
     if notes_come_first:

@@ -11,16 +11,16 @@ from reports import code, drawing, names, patches, stories
 from reports.blocks import Block, Columns, Heading, Listing, PageBlock, Plays
 from reports.findings import Facts
 from reports.outline import outline, provenance
-from reports.words import Words, visible
+from texts.words import Words, visible
 
 
 def _in_columns(blocks: list[Block]) -> Iterator[PageBlock]:
     """Set each story beside its plays, with the paragraph that explains their table."""
     while (
-        at := next((i for i, each in enumerate(blocks) if isinstance(each, Plays)), None)
+        at := next((i for i, candidate in enumerate(blocks) if isinstance(candidate, Plays)), None)
     ) is not None:
         plays = blocks[at]
-        has_a_legend = isinstance(plays, Plays) and any(each.marked for each in plays.shown)
+        has_a_legend = isinstance(plays, Plays) and any(side.marked for side in plays.shown)
         yield Columns(blocks[:at], blocks[at : at + 1 + has_a_legend])
         blocks = blocks[at + 1 + has_a_legend :]
     yield from blocks

@@ -7,8 +7,9 @@ from oracle.dice import spell
 from oracle.mistakes import Mistake
 from reports import names
 from reports.blocks import Block, Cell, Diff, Paragraph
-from reports.findings import Line, Partial, Patch, Result
-from reports.words import Words
+from reports.explanations import Line, Patch
+from reports.findings import Partial, Result
+from texts.words import Words
 
 
 def _diff(shown: Sequence[Line], patched: str) -> Diff:
@@ -57,7 +58,7 @@ def partial(found: Partial, say: Words) -> Iterator[Block]:
     yield Paragraph([say("partial")])
     yield _diff(found.patch.shown, found.patch.text)
     lines, told = [], found.remaining.explanation
-    if lead := found.remaining.lead:
+    if lead := found.remaining.simplest_failure:
         got = say("no-answer") if lead.actual is None else str(lead.actual)
         lines.append(say("still-wrong", dice=spell(lead.dice), got=got, expected=lead.expected))
     if told and told.exact:

@@ -7,8 +7,8 @@ from oracle.replay import replay
 from oracle.rules import Move, Play, total
 from reports import names
 from reports.blocks import Block, Paragraph, Plays, Shown, Table
-from reports.findings import Scene
-from reports.words import Words
+from reports.explanations import Scene
+from texts.words import Words
 
 
 def describe(move: Move, say: Words) -> str:
@@ -61,12 +61,12 @@ def right_alone(play: Play, marked: int | None, say: Words) -> Iterator[Block]:
 
 def _table(shown: list[Shown], say: Words) -> Plays:
     rows = []
-    for turn, moves in enumerate(zip_longest(*(each.play for each in shown)), 1):
+    for turn, moves in enumerate(zip_longest(*(side.play for side in shown)), 1):
         cells = [
             (describe(move, say) if move else say("die-unused"))
-            + ("  <<" if each.marked == turn else "")
-            for move, each in zip(moves, shown, strict=True)
+            + ("  <<" if side.marked == turn else "")
+            for move, side in zip(moves, shown, strict=True)
         ]
         rows.append([str(turn), str(moves[0].die), *cells])
-    header = [say("column-move"), say("column-die"), *(each.title for each in shown)]
+    header = [say("column-move"), say("column-die"), *(side.title for side in shown)]
     return Plays(header, rows, "rr" + "l" * len(shown), shown)

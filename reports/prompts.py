@@ -8,7 +8,7 @@ from oracle.dice import spell
 from oracle.search import best_play
 from reports import names, plays, stories
 from reports.findings import Result
-from reports.words import Words
+from texts.words import Words
 
 # These causes and notes are made of our words and the source's own lines. Others may hold a path,
 # or what a program printed, and a program can print whatever it can read.
@@ -20,7 +20,7 @@ _SAFE_TO_SEND = {
     *("indulged-wrong", "lifted-wrong"),
 }
 _PATH = re.compile(r"""(?:[A-Za-z]:|~|\.+)?[\\/](?:[^\s\\/:'"]+[\\/])*[^\s\\/:'"]+""")
-_ERROR_LINES = 6
+_ERROR_LINES = 6  # Of a program's error. A small model has little room.
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from pathlib import Path
 from reports import files, text
 from reports.findings import Facts
 from reports.outline import outline
-from reports.words import LANGUAGES, Problem, Words
+from texts.problems import Problem
+from texts.words import LANGUAGES, Words
 
 
 class Findings(Facts):
@@ -14,7 +15,9 @@ class Findings(Facts):
         return text.render(outline(self, Words("en"), detailed=False))
 
     def __repr__(self) -> str:
-        return f"<Findings: {', '.join(f'{each.name} {each.verdict}' for each in self.solvers)}>"
+        return (
+            f"<Findings: {', '.join(f'{result.name} {result.verdict}' for result in self.solvers)}>"
+        )
 
     def save(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
         """Write the report as .json, .md or .html. Raises ValueError if it cannot be written."""

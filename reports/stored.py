@@ -12,10 +12,12 @@ from oracle.board import SQUARES
 from oracle.dice import FACES, LENGTH, Dice
 from oracle.mistakes import Mistake
 from reports import outcomes
-from reports.encoding import decode
-from reports.findings import Explanation, Facts, Part, Result, Scene
+from reports.explanations import Explanation, Part, Scene
+from reports.findings import Facts, Result
 from reports.outline import outline
-from reports.words import LANGUAGES, MissingWords, Problem, Words, reason
+from texts.encoding import decode
+from texts.problems import Problem, reason
+from texts.words import LANGUAGES, MissingWords, Words
 
 FORMAT = 1
 
@@ -37,8 +39,8 @@ def dumps(findings: Facts) -> str:
 def _completed(result: Result) -> Result:
     """Fill in the fields that reports from the first release lack, from those that they have."""
     found = tuple(
-        replace(each, alone=False) if each.cause and each.cause.id == "batch-only" else each
-        for each in result.discrepancies
+        replace(failed, alone=False) if failed.cause and failed.cause.id == "batch-only" else failed
+        for failed in result.discrepancies
     )
     told, known = result.explanation, result.diagnosis
     if known and not told:
@@ -56,7 +58,7 @@ def _completed(result: Result) -> Result:
 
 def _dice_in(result: Result) -> Iterator[tuple[Dice, int]]:
     """Yield each list of dice in a result, with its minimum length."""
-    yield from ((each.dice, LENGTH) for each in result.discrepancies)
+    yield from ((failed.dice, LENGTH) for failed in result.discrepancies)
     yield result.sweep.prefix if result.sweep else (), 0
 
 
@@ -71,8 +73,8 @@ def _verify(findings: Facts) -> None:
         inputs += [*_dice_in(result), *((scene.dice, LENGTH) for scene in scenes)]
         plays = [result.play, *(play for scene in scenes for play in (scene.right, scene.mistaken))]
         departures = result.trace.departures if result.trace else ()
-        inputs += [(each.dice, LENGTH) for each in departures]
-        plays += [play for each in departures for play in (each.play, each.whole)]
+        inputs += [(departure.dice, LENGTH) for departure in departures]
+        plays += [play for departure in departures for play in (departure.play, departure.whole)]
         for move in (move for play in plays for move in play):
             if not ({move.origin, move.to} <= set(SQUARES) and 1 <= move.piece <= LENGTH):
                 raise ValueError(str(move))

@@ -3,24 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from oracle.dice import INPUTS, Dice, spell
+from oracle.dice import INPUT_COUNT, Dice, spell
 from oracle.mistakes import Mistake
 from oracle.replay import Objection
 from oracle.rules import Move
 from oracle.search import best_play
 from reports import names, plays
 from reports.blocks import Block, Cell, Code, Paragraph
-from reports.findings import (
-    Departure,
-    Discrepancy,
-    Explanation,
-    Lead,
-    Part,
-    Result,
-    Scene,
-    Side,
-)
-from reports.words import Message, Words, message
+from reports.explanations import Departure, Explanation, Lead, Part, Scene, Side
+from reports.findings import Discrepancy, Result
+from texts.words import Message, Words, message
 
 AROUND = 80  # The characters of a line that are shown on either side of an entry.
 
@@ -42,25 +34,29 @@ class Story(NamedTuple):
 
 def stories(result: Result) -> list[Story]:
     """Return one for each fault. The one with the simplest counterexample comes first."""
-    parts = {each.id: each for each in result.explanation.parts} if result.explanation else {}
-    seen = {each.mistake: each for each in result.trace.departures} if result.trace else {}
-    failing = {each.dice: each for each in result.discrepancies if each.actual is not None}
+    parts = {named.id: named for named in result.explanation.parts} if result.explanation else {}
+    seen = (
+        {departing.mistake: departing for departing in result.trace.departures}
+        if result.trace
+        else {}
+    )
+    failing = {failed.dice: failed for failed in result.discrepancies if failed.actual is not None}
     found = []
-    for id in dict.fromkeys([*parts, *seen, *(each.mistake for each in result.leads)]):
+    for id in dict.fromkeys([*parts, *seen, *(lead.mistake for lead in result.leads)]):
         part, departure = parts.get(id or ""), seen.get(id)
-        leads = [each for each in result.leads if each.mistake == id]
+        leads = [lead for lead in result.leads if lead.mistake == id]
         if departure and not leads:
-            leads = [Lead(each.number or 0, each.text, 0, 0) for each in departure.shown]
+            leads = [Lead(line.number or 0, line.text, 0, 0) for line in departure.shown]
         shown = (part.scene if part else None) or departure
         found.append(Story(part, departure, leads, failing.get(shown.dice) if shown else None))
     order = [*failing.values(), None]
-    return sorted(found, key=lambda each: order.index(each.example))
+    return sorted(found, key=lambda story: order.index(story.example))
 
 
 def counterexample(result: Result) -> Discrepancy | None:
     """Return the input that the report is about: that of its first story, for a wrong answer."""
     first = next((story.example for story in stories(result)), None)
-    return first if first and result.verdict == "wrong" else result.lead
+    return first if first and result.verdict == "wrong" else result.simplest_failure
 
 
 def _does(move: Move, against: Objection, marked: Side) -> Message:
@@ -94,7 +90,7 @@ def _move(story: Story, say: Words) -> Iterator[str]:
         if seen.cut_off and not story.part:
             yield say("cut-off")
     elif seen:
-        yield say("illegal-scores", scores=_sum([each.score for each in seen.play if each.score]))
+        yield say("illegal-scores", scores=_sum([move.score for move in seen.play if move.score]))
 
 
 def _mistake(story: Story, told: Explanation | None, say: Words) -> Iterator[str]:
@@ -166,6 +162,6 @@ def evidence(found: Explanation, say: Words) -> Iterator[str]:
     else:
         yield say("explains-part" if found.explained < found.wrong_answers else "explains-untested")
     if found.wrong_inputs is not None:
-        yield say("how-rare", count=found.wrong_inputs, inputs=INPUTS)
+        yield say("how-rare", count=found.wrong_inputs, inputs=INPUT_COUNT)
     for id in (id for part in found.parts for id in part.same_as):
         yield say("same-as", mistake=names.mistake(Mistake.parse(id)))

@@ -7,7 +7,7 @@ from reports import stories
 from reports.blocks import Block, Cell, Heading, Paragraph, Table
 from reports.findings import Facts, Result, Row
 from reports.outcomes import verdict
-from reports.words import Words, visible
+from texts.words import Words, visible
 
 SIMPLEST = 5  # How many failing inputs are shown, besides each solver's own counterexample.
 FEW = 5  # With more solvers, their answers do not fit side by side, and pairs say nothing.

@@ -29,7 +29,7 @@ def render(blocks: Iterable[Block]) -> str:
             margin = "  "
         elif isinstance(before, Heading) and before.summary and len(parts) == 1:
             parts[-1] += "\n" + indent(_body(block), margin)  # The next step follows the outcome.
-        elif all(isinstance(each, Code) and each.label for each in (before, block)):
+        elif all(isinstance(neighbour, Code) and neighbour.label for neighbour in (before, block)):
             parts[-1] += "\n" + indent(_body(block), margin)  # Commands stand together.
         else:
             parts.append(indent(_body(block), margin))

@@ -10,11 +10,11 @@ import pytest
 from yutnori import cli
 from yutnori.checking import inputs
 from yutnori.checking.budget import Budget
-from yutnori.mutating.locating import Experiment
+from yutnori.explaining.mutating.locating import Experiment
 
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
-collect_ignore += [] if sys.platform == "linux" else ["yutnori/running/test_sandbox.py"]
+collect_ignore += [] if sys.platform == "linux" else ["yutnori/sandbox/test_sandbox.py"]
 
 # They build on "default", because Hypothesis's own profile for CI draws the same dice every time.
 _default = hypothesis.settings.get_profile("default")

@@ -14,7 +14,7 @@ import numpy as np
 from oracle.arrays import Indexes, Moves, Table
 from oracle.board import SHARED, copies, real
 from oracle.compiled import answers
-from oracle.dice import FACES, INPUTS, LENGTH, Dice, dice_at, index_of
+from oracle.dice import FACES, INPUT_COUNT, LENGTH, Dice, dice_at, index_of
 from oracle.mistakes import Mistake, rules_for
 from oracle.rules import LANED, RULES, Rules
 from oracle.table import all_answers, backwards, layers, right_answers
@@ -94,8 +94,8 @@ def _exposing(plays: BestPlays) -> dict[int, list[int]]:
     """For each harmful false block, inputs that expose it, spread over all of them."""
     found: dict[int, list[int]] = defaultdict(list)
     counts = np.zeros(SPAN, np.int64)
-    for start in range(0, INPUTS, 5**6):
-        indexes = np.arange(start, start + 5**6) * 1_000_003 % INPUTS
+    for start in range(0, INPUT_COUNT, 5**6):
+        indexes = np.arange(start, start + 5**6) * 1_000_003 % INPUT_COUNT
         owners, atoms = plays.exposed(indexes)
         wanted = counts[atoms] < CHOICES
         counts += np.bincount(atoms, minlength=SPAN)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from oracle.arrays import Indexes, Table
-from oracle.dice import INPUTS, SAMPLES, Dice, dice_at, index_of
+from oracle.dice import INPUT_COUNT, SAMPLES, Dice, dice_at, index_of
 from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import Rules
 from oracle.suite import DATA
@@ -86,7 +86,7 @@ def choose(groups: Sequence[Group], exposes: NDArray[np.bool_]) -> list[int]:
     Each round asks for more inputs per mistake, and a mistake weighs more the rarer it is.
     """
     seen = np.array([not set(SEEN).isdisjoint(group.mistakes) for group in groups])
-    weight = np.array([(INPUTS // group.wrong_inputs).bit_length() ** 2 for group in groups])
+    weight = np.array([(INPUT_COUNT // group.wrong_inputs).bit_length() ** 2 for group in groups])
     rounds = [seen * 1] + [np.where(seen, 4 * level, level) for level in range(1, SIZE)]
     chosen: list[int] = []
     exposed = np.zeros(len(groups), np.int64)

@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from oracle import suite
-from oracle.compiled import Ints
 from oracle.dice import SAMPLES, Dice
+from oracle.jit import Ints
 from oracle.mistakes import Mistake, rules_for
+from oracle.packing import square_of
 from oracle.plays import CODE, GAIN, PARENT, PIECE, POSITION, TURN, every_play
 from oracle.rules import LANED
 
@@ -24,7 +25,7 @@ NO_COLLISIONS = rules_for(Mistake("no-collisions"), lanes=True)
 def _situations(rows: Ints, dice: Dice) -> Ints:
     """By row: those of its last move, one for each other piece."""
     before, piece = rows[rows[:, PARENT]], rows[:, PIECE, None]
-    squares = before[:, POSITION, None] >> 6 * ((piece + np.arange(4)) % 4) & 63
+    squares = square_of(before[:, POSITION, None], (piece + np.arange(4)) % 4)
     die = np.array(dice)[before[:, TURN], None]
     return np.asarray((squares[:, :1] * 8 + die) * 64 + squares[:, 1:])
 

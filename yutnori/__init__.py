@@ -16,41 +16,33 @@ if TYPE_CHECKING:
 
     from oracle.replay import Objection
     from oracle.rules import Move
-    from reports.findings import (
-        Coverage,
+    from reports.explanations import (
         Departure,
         Diagnosis,
-        Discrepancy,
         Explanation,
         Lead,
         Line,
         Match,
-        Pair,
         Part,
-        Partial,
         Patch,
-        Replay,
-        Result,
-        Row,
         Scene,
-        Sweep,
         Trace,
         Value,
     )
+    from reports.findings import Coverage, Discrepancy, Pair, Partial, Replay, Result, Row, Sweep
     from reports.report import Findings
-    from reports.words import Message
+    from texts.words import Message
     from yutnori.checking.options import Cases, Named
 else:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'yutnori' has no attribute {name!r}")
-        from oracle import rules
-        from reports import findings, report
+        from oracle import replay, rules
+        from reports import explanations, findings, report
 
-        return next(
-            getattr(each, name) for each in (findings, report, rules) if hasattr(each, name)
-        )
+        modules = findings, explanations, report, rules, replay
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 __all__ = [

@@ -39,7 +39,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
     outcome = yield
     given = early_config.known_args_namespace
     if outcome.excinfo and getattr(given, "yutnori_report", None) and not given.collectonly:
-        from reports.words import Problem
+        from texts.problems import Problem
         from yutnori.checking import naming
         from yutnori.checking.options import Options
 
@@ -55,7 +55,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.add_cleanup(RUNS.pop)  # type: ignore[arg-type]
     if not (config.option.yutnori_solver or config.option.yutnori_report):
         return
-    from reports.words import Problem
+    from texts.problems import Problem
 
     try:
         check = _Check(config)

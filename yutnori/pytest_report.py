@@ -18,7 +18,8 @@ from oracle.dice import Dice
 from reports import files
 from reports.findings import FailureKind, Result
 from reports.report import Findings
-from reports.words import Problem, message, os_errors_as
+from texts.problems import Problem, os_errors_as
+from texts.words import message
 from yutnori.checking.comparison import Checked
 
 

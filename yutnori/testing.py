@@ -12,7 +12,7 @@ from hypothesis.database import ExampleDatabase
 
 from oracle.dice import FACES, LENGTH, Dice
 from reports.report import Findings
-from reports.words import Message
+from texts.words import Message
 from yutnori import crosscheck
 from yutnori.checking import naming
 from yutnori.checking.inputs import chosen

@@ -1,4 +1,4 @@
-"""What people get wrong. A mistake changes rules into other rules, so mistakes compose."""
+"""What people get wrong, as changes to the rules that compose. `rules_for` is the entrance."""
 
 from functools import cache
 from importlib import import_module
@@ -45,7 +45,7 @@ STYLE = Mistake("dead-ends-count")
 
 
 def without(fit: Fit, mistake: Mistake) -> Fit:
-    return tuple(each for each in fit if each != mistake)
+    return tuple(other for other in fit if other != mistake)
 
 
 @cache

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from oracle import board, compiled, strategies, table
 from oracle.arrays import Moves
-from oracle.dice import INPUTS, SAMPLES, beginning_with, dice_at, index_of
+from oracle.dice import INPUT_COUNT, SAMPLES, beginning_with, dice_at, index_of
 from oracle.mistakes import listed, rules_for
 from oracle.replay import Objection, replay
 from oracle.rules import RULES, Move, NotModelled, total
@@ -99,7 +99,7 @@ def test_engines_refuse_what_they_cannot_model():
 
 @pytest.mark.parametrize("mistake", ["pass-scores:1", "overshoots-block:1", "forty-apart:ring-10"])
 def test_table_agrees_with_the_compiled_engine(mistake):
-    indexes, rules = range(0, INPUTS, 9973), rules_named(mistake)
+    indexes, rules = range(0, INPUT_COUNT, 9973), rules_named(mistake)
     inputs = [dice_at(index) for index in indexes]
     assert (table.all_answers(rules)[indexes] == compiled.answers(inputs, rules)).all()
 
@@ -142,14 +142,14 @@ def test_replay_under_a_mistake_objects_to_right_moves():
 
 
 @seeded
-@given(st.integers(0, INPUTS - 1), st.integers(0, 10))
+@given(st.integers(0, INPUT_COUNT - 1), st.integers(0, 10))
 def test_index_and_dice_are_inverses(index, length):
     assert index_of(dice_at(index)) == index
     assert index in beginning_with(dice_at(index)[:length])
 
 
 def test_simplest_is_lowest_sum_before_lexicographic():
-    chosen = np.zeros(INPUTS, bool)
+    chosen = np.zeros(INPUT_COUNT, bool)
     for dice in [(1,) * 9 + (5,), (2,) + (1,) * 9, (1, 2) + (1,) * 8]:
         chosen[index_of(dice)] = True
     assert table.simplest(chosen) == (1, 2) + (1,) * 8

@@ -5,7 +5,7 @@ import pytest
 
 from oracle import compiled, suite
 from oracle.board import COPIES, LANES
-from oracle.dice import FACES, INPUTS, SAMPLES, dice_at, index_of
+from oracle.dice import FACES, INPUT_COUNT, SAMPLES, dice_at, index_of
 from oracle.grading import exposed
 from oracle.mistakes import SEEN, Mistake, listed, rules_for
 from oracle.rules import LANED, RULES
@@ -112,7 +112,10 @@ def test_whole_suite_exposes_every_harmful_false_block_lane_by_lane():
     chance = random.Random(0)
     for atom in chance.sample(sorted(witness), 300):
         assert shows(plays.mistake(atom), [witness[atom]])
-    assert set().union(*plays.false_blocks(chance.sample(range(INPUTS), 30_000))) <= witness.keys()
+    assert (
+        set().union(*plays.false_blocks(chance.sample(range(INPUT_COUNT), 30_000)))
+        <= witness.keys()
+    )
 
 
 @pytest.mark.slow

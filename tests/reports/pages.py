@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reports import stored
-from reports.findings import Departure, Lead, Trace
+from reports.explanations import Departure, Lead, Trace
 from tests.helpers import REPORT
 
 MARKUP = 'int a; // </code><img src=x onerror="alert(1)"> & <script>'

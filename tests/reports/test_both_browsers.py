@@ -9,11 +9,11 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
 from reports import classes, files, stored
-from reports.findings import Line, Patch
-from reports.words import Words, message
+from reports.explanations import Line, Patch
 from tests.helpers import REPORT, needs, slipped, wait_for
 from tests.reports.pages import MARKUP, crowd, with_source
 from tests.students import slips
+from texts.words import Words, message
 from yutnori.repairing import patches
 
 pytestmark = pytest.mark.slow

@@ -6,10 +6,10 @@ import pytest
 
 import yutnori
 from reports import files, stored
-from reports.findings import Line, Patch
-from reports.words import Words
+from reports.explanations import Line, Patch
 from tests.helpers import REPORT, ROOT, WRONG, needs
 from tests.reports.pages import MARKUP, crowd, with_source
+from texts.words import Words
 
 pytestmark = pytest.mark.slow
 

@@ -13,11 +13,13 @@ from markdown_it import MarkdownIt
 
 from reports import files, stored, text
 from reports.commands import command
-from reports.findings import Coverage, Facts, Lead, Line, Patch
+from reports.explanations import Lead, Line, Patch
+from reports.findings import Coverage, Facts
 from reports.outline import outline
-from reports.words import Problem, Words
 from tests.helpers import REPORT, seeded, write
 from tests.reports.pages import crowd
+from texts.problems import Problem
+from texts.words import Words
 
 RELEASED = sorted(REPORT.parent.glob("format-*.json"))  # Written by earlier releases.
 EN = Words("en")

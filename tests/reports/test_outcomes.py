@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 from oracle.dice import dice_at
 from oracle.mistakes import STYLE, listed
 from reports import classes, files, names, stored, text
-from reports.findings import Coverage, Discrepancy, Facts, Lead, Line, Pair, Patch, Result, Row
+from reports.explanations import Lead, Line, Patch
+from reports.findings import Coverage, Discrepancy, Facts, Pair, Result, Row
 from reports.outline import outline
-from reports.words import LANGUAGES, Words, catalogue, message
 from tests.helpers import REPORT, RIGHT, on_sample, result_of, saved, seeded, write
 from tests.reports.pages import with_source
+from texts.words import LANGUAGES, Words, catalogue, message
 from yutnori.repairing.attribution import mistakes_removed
 
 EN = Words("en")

@@ -39,7 +39,7 @@ def verdicts():
 
 
 def test_dropped_in_solver_fails_one_test_and_is_in_the_merged_report(here, tmp_path):
-    for name in ("yutnori", "oracle", "reports"):
+    for name in ("yutnori", "oracle", "reports", "texts"):
         shutil.copytree(ROOT / name, name)
     write("solvers/__init__.py", "")
     shutil.copy(ROOT / "solvers" / "transitions.py", "solvers")

@@ -25,19 +25,21 @@ from tests.helpers import (
     wait_for,
     write,
 )
+from yutnori import system
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget
+from yutnori.checking.more import Lab
 from yutnori.checking.options import Options
 from yutnori.checking.progress import SILENT
+from yutnori.explaining.mutating.bench import Bench, Subject
+from yutnori.explaining.tracing import orders
 from yutnori.languages import language_of, sources
 from yutnori.languages.python import PYTHON
 from yutnori.languages.syntax import Parsed
-from yutnori.mutating.bench import Bench, Lab, Subject
-from yutnori.running import system, toolchains
+from yutnori.running import toolchains
 from yutnori.running.pool import Pool
 from yutnori.running.protection import Protection
 from yutnori.running.workspace import Workspace, map_paths
-from yutnori.tracing import orders
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -66,7 +68,7 @@ def test_example_is_checked_and_fixed_from_a_folder_with_a_space_and_hangul(run,
 )
 def test_crash_has_a_name_that_a_person_knows(body, name):
     result = on_sample("a.c", f"#include <windows.h>\nint main(void) {{ {body} }}")
-    assert (result.verdict, result.lead.cause.params) == ("crash", {"name": name})
+    assert (result.verdict, result.simplest_failure.cause.params) == ("crash", {"name": name})
 
 
 def test_program_builds_under_an_account_with_a_hangul_name(tmp_path, monkeypatch):
@@ -84,9 +86,9 @@ def test_python_tells_of_a_folder_with_a_hangul_name(tmp_path, monkeypatch):
 
 def test_only_the_scratch_folder_keeps_the_low_label_after_a_build(monkeypatch):
     labels = {}
-    monkeypatch.setattr("yutnori.running.building.protection", lambda: Protection.WRITES)
-    monkeypatch.setattr("yutnori.running.windows._label", labels.__setitem__)
-    monkeypatch.setattr("yutnori.running.windows._lower_integrity", lambda _: None)
+    monkeypatch.setattr("yutnori.running.tools.protection", lambda: Protection.WRITES)
+    monkeypatch.setattr("yutnori.sandbox.windows._label", labels.__setitem__)
+    monkeypatch.setattr("yutnori.sandbox.windows._lower_integrity", lambda _: None)
     assert on_sample("a.py", "print(190)").ok
     *_, scratch = labels
     assert (labels[scratch], labels[scratch.parent]) == ("low", "medium")

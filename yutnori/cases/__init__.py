@@ -1,1 +1,1 @@
-"""Read and write dice and case files."""
+"""Reads and writes dice. `text` is the entrance for a string, and `files` for a path."""

@@ -30,7 +30,7 @@ class Columns(NamedTuple):
 
 def _delimiter(line: str) -> str | None:
     bare = re.sub('"[^"]*"', "", line)
-    return next((each for each in "\t;," if each in bare), None)
+    return next((separator for separator in "\t;," if separator in bare), None)
 
 
 def _fields(line: str, delimiter: str | None) -> list[str]:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from oracle.dice import Dice, spell
-from reports.encoding import decode
-from reports.words import Message, Problem, message, os_errors_as, reason
+from texts.encoding import decode
+from texts.problems import Problem, os_errors_as, reason
+from texts.words import Message, message
 from yutnori.cases.text import Case, read_answer, read_cases
 
-MOST_CASES = 1_000_000
-MOST_BYTES = 64 << 20
+MOST_CASES = 1_000_000  # A tenth of all inputs. For more, there is `prove`.
+MOST_BYTES = 64 << 20  # Room for so many cases with their answers.
 ANSWER_SUFFIXES = (".out", ".ans")
 _TEN_DIGITS = re.compile(r"(?:^|\r)(?:[^\d\r\n#/]*+\d){10}", re.M)
 
@@ -58,7 +59,7 @@ def _raise(error: OSError) -> None:
 
 def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]]:
     files = files_in(folder)
-    inputs = {each.with_suffix(""): each for each in files if each.suffix.lower() == ".in"}
+    inputs = {path.with_suffix(""): path for path in files if path.suffix.lower() == ".in"}
     if not inputs:
         raise Problem("no-cases-in-folder", path=str(folder))
     if len(inputs) > MOST_CASES:

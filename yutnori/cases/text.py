@@ -8,7 +8,8 @@ from numbers import Integral
 from typing import NamedTuple
 
 from oracle.dice import FACES, LENGTH, Dice
-from reports.words import Message, Problem, message
+from texts.problems import Problem
+from texts.words import Message, message
 from yutnori.cases import columns
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}

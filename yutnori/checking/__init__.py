@@ -1,1 +1,1 @@
-"""The options and inputs of a check, and the log of a solver's answers."""
+"""The check of one solver, from its inputs to its result. `judging` is the entrance."""

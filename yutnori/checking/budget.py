@@ -7,11 +7,14 @@ from time import monotonic
 from yutnori.running.pool import Pool, all_cores
 from yutnori.running.runs import Run
 
-CHECK_SECONDS, FIX_SECONDS, PROOF_SECONDS = 30.0, 120.0, 0.0
+# The default budgets.
+CHECK_SECONDS = 30.0
+FIX_SECONDS = 120.0
+PROOF_SECONDS = 0.0  # No limit.
 WITH_A_COMMAND_SECONDS = 600.0  # A model on a laptop takes minutes to write out a program.
 STARTING = 0.001  # The seconds that a run costs us.
 
-MUTANT_SECONDS = 12.0  # At most, for one program's mutants.
+MUTANT_SECONDS = 12.0  # At most. A lead is not worth a longer wait.
 
 
 class Phase(Enum):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from oracle.dice import Dice, simplicity
 from reports.findings import Pair, Result, Row
 from reports.report import Findings
+from yutnori import system
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.results import Answers, with_play
-from yutnori.running import system
 from yutnori.version import __version__
 
 
@@ -23,7 +23,9 @@ class Checked(NamedTuple):
 
 def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
     """Return the inputs that some solver failed, simplest first, with their right answers."""
-    found = {each.dice: each.expected for result, _ in checked for each in result.discrepancies}
+    found = {
+        failed.dice: failed.expected for result, _ in checked for failed in result.discrepancies
+    }
     return {dice: found[dice] for dice in sorted(found, key=simplicity)}
 
 
@@ -50,7 +52,7 @@ def compare(inputs: Inputs, checked: Sequence[Checked], interrupted: bool = Fals
             pairs.append(Pair(first.name, second.name, len(common), differing))
     return Findings(
         inputs.seed,
-        tuple(each.result for each in checked),
+        tuple(solver.result for solver in checked),
         rows,
         tuple(pairs),
         interrupted=interrupted,

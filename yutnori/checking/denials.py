@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from reports.words import Message, message
-from yutnori.running.access import MOST_FILE_BYTES
+from texts.words import Message, message
 from yutnori.running.protection import protection
 from yutnori.running.solvers import Solver, wants_a_sandbox
+from yutnori.sandbox.entrance import MOST_FILE_BYTES
 
 _DENIED = re.compile(
     r"(?i:permission ?denied|operation not permitted|access ?(is )?denied)|EACCES|EPERM"

@@ -14,9 +14,9 @@ from pathlib import Path
 from threading import Lock
 
 from oracle.dice import FACES, LENGTH, Dice
-from reports.words import Problem
+from texts.problems import Problem
 from yutnori.languages.language import Limits
-from yutnori.running import building
+from yutnori.running import tools
 from yutnori.running.machine import os_errors_as_faults
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled, Stop
@@ -32,7 +32,7 @@ def _draw(count: int, seed: int, batch: int, stop: Stop) -> list[Dice]:
     root = Path(__file__).parents[2]
     argv = [sys.executable, "-P", "-c", _DRAW, *map(str, (root, count, seed, batch))]
     with os_errors_as_faults(), closing(Workspace()) as workspace:
-        said = building.tool(argv, workspace.root, workspace, stop, _NO_LIMITS)
+        said = tools.tool(argv, workspace.root, workspace, stop, _NO_LIMITS)
         if said.status != 0:
             raise Problem("cannot-draw", detail=said.stdout.decode(errors="replace")[-300:])
         return [tuple(map(int, line)) for line in (workspace.root / "drawn").read_text().split()]

@@ -1,13 +1,16 @@
 """What a check asks of whoever explains. It is handed these functions, and imports none."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.dice import Dice
-from reports.findings import Explanation, Result, Trace
-from reports.words import Message
+from reports.explanations import Diagnosis, Explanation, Lead, Trace
+from reports.findings import Result
+from texts.words import Message
+from yutnori.checking.history import History
 from yutnori.checking.inputs import Inputs
-from yutnori.checking.log import Log
+from yutnori.checking.more import RunMore
+from yutnori.running.solvers import Solver
 
 
 @dataclass(frozen=True)
@@ -20,14 +23,40 @@ class Screening:
     evidence: object = None  # The explainer gets it back, so that it traces nothing twice.
 
 
+@dataclass(frozen=True)
+class Explained:
+    """What was found out about a failure. It never changes the verdict."""
+
+    cause: Message | None = None  # What to fix first, where that is not a rule.
+    notes: tuple[Message, ...] = ()
+    explanation: Explanation | None = None
+    diagnosis: Diagnosis | None = None
+    leads: tuple[Lead, ...] = ()
+    trace: Trace | None = None
+    saw_the_dice: bool = True  # If the solver did not, a right play would only mislead.
+
+    def added_to(self, result: Result) -> Result:
+        return replace(
+            result,
+            cause=self.cause,
+            notes=(*self.notes, *result.notes),
+            explanation=self.explanation,
+            diagnosis=self.diagnosis,
+            leads=self.leads,
+            trace=self.trace,
+            play=result.play if self.saw_the_dice else (),
+        )
+
+
 UNSCREENED = Screening()
-Screen = Callable[[Log], Screening]
+Screen = Callable[[Solver, History, RunMore], Screening]
+Explain = Callable[[Solver, History, RunMore, Inputs, Screening], Explained]
 
 
 @dataclass(frozen=True)
 class Explainer:
     screen: Screen
-    # It returns the result of a solver that has failed. Without it, the failure is only shrunk.
-    explain: Callable[[Log, Inputs, Screening], Result] | None
+    explain: Explain | None  # Without it, a failure is only shrunk.
     # It returns whether an explanation gives these answers too.
     predicts: Callable[[Explanation, Mapping[Dice, int]], bool]
+    excuses: tuple[Message, ...] = ()  # Why there is no `explain`, unless the user asked for none.

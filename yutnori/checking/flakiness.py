@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from oracle.dice import Dice, simplicity, spell
-from reports.words import Message, message
+from texts.words import Message, message
 from yutnori.checking.budget import Phase
 from yutnori.checking.log import Log
 from yutnori.checking.reducing import reduced
@@ -11,12 +11,12 @@ from yutnori.running.runs import Run
 from yutnori.running.solvers import Function
 
 MOST_PROCESSES = 60  # Halving 2,000 calls down to two or three takes about 40.
-CALLS_SHOWN = 10
+CALLS_SHOWN = 10  # More would not fit the note.
 
 
 def can_be_repeated(run: Run) -> bool:
     """Return whether a failing run is worth a second try: it is quick, and failed by itself."""
-    return not (run.failure and (run.passed_a_limit or run.failure.batch))
+    return not (run.failure and (run.exceeded_a_limit or run.failure.batch))
 
 
 def run_again(log: Log, failing: Iterable[Run]) -> None:

@@ -11,7 +11,8 @@ from oracle.dice import SAMPLES, Dice
 from oracle.search import best_score
 from oracle.table import right_answer
 from reports import stored
-from reports.words import Message, Problem, message
+from texts.problems import Problem
+from texts.words import Message, message
 from yutnori.cases import files
 from yutnori.checking.drawing import Drawing
 from yutnori.checking.options import Options
@@ -51,7 +52,7 @@ class Inputs:
         inputs.
         """
         lists = [self.replayed[name]] if name in self.replayed else self.replayed.values()
-        return list(dict.fromkeys(dice for each in lists for dice in each))
+        return list(dict.fromkeys(dice for failed in lists for dice in failed))
 
     def expected(self, dice: Dice) -> int:
         """Return the right answer."""
@@ -73,7 +74,7 @@ def chosen(options: Options, warnings: list[Message]) -> Inputs:
                 replayed.setdefault(result.name, []).extend(d.dice for d in result.discrepancies)
         else:
             cases += files.load(Path(case), right_answer, warnings)
-    first = [dice for each in replayed.values() for dice in each]
+    first = [dice for failed in replayed.values() for dice in failed]
     if replayed and not first:
         if options.only_cases and not cases:
             raise Problem("nothing-to-replay")

@@ -8,15 +8,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reports.encoding import decode
 from reports.findings import Result
 from reports.prompts import Subject
-from reports.words import Problem, os_errors_as, our_fault
+from texts.encoding import decode
+from texts.problems import Problem, os_errors_as, our_fault
+from yutnori import system
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.languages import LANGUAGES, language_of, sources
 from yutnori.languages.language import OTHER, Limits
 from yutnori.languages.python import PYTHON
-from yutnori.running import pickling, system
+from yutnori.running import pickling
 from yutnori.running.solvers import Command, Function, Solver, Source
 from yutnori.running.workspace import map_paths
 
@@ -37,14 +38,21 @@ def solvers(named: Sequence[Named | CommandLine], options: Options) -> list[Solv
     if not named:
         raise Problem("no-solver", path=str(BUILT_IN))
     found: list[Solver | Result] = []
-    for each in named:
+    for entry in named:
         try:
-            found.append(with_options(_solver(each), options))
+            found.append(with_options(_solver(entry), options))
         except Problem as problem:
-            found.append(Result(long_name(each), None, problem=problem.message))
+            found.append(Result(long_name(entry), None, problem=problem.message))
         except Exception as error:
-            found.append(Result(long_name(each), None, problem=our_fault(error)))
-    short = Counter(each.name for each in found)
+            found.append(Result(long_name(entry), None, problem=our_fault(error)))
+    return _named_apart(found, named)
+
+
+def _named_apart(
+    found: list[Solver | Result], named: Sequence[Named | CommandLine]
+) -> list[Solver | Result]:
+    """Give solvers that share a name their long names, and number those that still do."""
+    short = Counter(entry.name for entry in found)
     taken: Counter[str] = Counter()
     for i, (given, solver) in enumerate(zip(named, found, strict=True)):
         name = solver.name if short[solver.name] == 1 else long_name(given)
@@ -66,10 +74,13 @@ def paths_of(solver: Solver | Result) -> Iterator[str]:
 
 def command(found: Sequence[Solver | Result], options: Options) -> tuple[str, ...]:
     """Return the arguments to `yutnori` that check these solvers, or none for a callable."""
-    if not all(each.arguments for each in found):
+    if not all(solver.arguments for solver in found):
         return ()
-    names = (each.arguments[: 2 if each.arguments[0] == "--command" else 1] for each in found)
-    return "check", *(word for name in names for word in name), *options.flags()
+    words = ["check"]
+    for solver in found:
+        length = 2 if solver.arguments[0] == "--command" else 1  # The rest are options.
+        words += solver.arguments[:length]
+    return *words, *options.flags()
 
 
 def subject_of(solver: Solver) -> Subject:
@@ -121,16 +132,16 @@ def _solver(named: Named | CommandLine) -> Solver:
         return Function(name=text, limits=OTHER, arguments=(text,), path=path, function="solve")
 
     arguments = (f"./{text}" if text.startswith("-") or text in built_in() else text,)
-    name, (file, _, function) = os.path.basename(text), text.rpartition(":")
+    name = os.path.basename(text)
+    file, _, function = text.rpartition(":")
     if function.isidentifier() and not os.path.exists(text):
         found = Function(name=name, limits=OTHER, arguments=arguments, function=function)
         if file.lower().endswith(".py"):
             return replace(found, path=_existing(file))
         if re.fullmatch(r"\w+(\.\w+)*", file):
             path, root = _module(file)
-            if (
-                Path.cwd() in Path(root).parents
-            ):  # As by pytest's `pythonpath`, which a shell lacks.
+            # It was found as by pytest's `pythonpath`, which a shell lacks.
+            if Path.cwd() in Path(root).parents:
                 found = replace(found, arguments=(f"{os.path.relpath(path)}:{function}",))
             return replace(found, path=path, search=(root, *_search()))
     path = _existing(text)
@@ -178,7 +189,7 @@ def argv_of(line: str) -> tuple[str, ...]:
         raise Problem("command-unreadable", command=line) from None
     # It runs in an empty folder, where relative paths would lead nowhere.
     program = os.path.abspath(program) if os.path.dirname(program) else program
-    return program, *(map_paths(each, _is_path, os.path.abspath) for each in rest)
+    return program, *(map_paths(word, _is_path, os.path.abspath) for word in rest)
 
 
 def _is_path(text: str) -> bool:

@@ -8,14 +8,14 @@ from numbers import Integral, Real
 from typing import Any
 
 from oracle.dice import Dice, spell
-from reports.words import Problem
+from texts.problems import Problem
 from yutnori.cases.files import MOST_CASES
 from yutnori.cases.text import checked
 
 StrPath = str | os.PathLike[str]
 Named = StrPath | Callable[[list[int]], object]  # A solver, as a user names it.
 Cases = StrPath | Sequence[StrPath | Sequence[int]]
-EXAMPLES = 100
+EXAMPLES = 100  # As in Hypothesis.
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,12 @@ def flag_of(option: Field[Any]) -> str:
     return ("--no-" if option.default is True else "--") + option.name.replace("_", "-")
 
 
+def _as_typed(value: object) -> str:
+    if isinstance(value, tuple):
+        return spell(value)
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The options of a check. Passing None to `read` selects an option's default."""
@@ -98,26 +104,27 @@ class Options:
         The budget has a different default on the command line, so it is always included.
         """
         words = []
-        for each in fields(self):
-            flag, value = flag_of(each), getattr(self, each.name)
+        for option in fields(self):
+            flag, value = flag_of(option), getattr(self, option.name)
+            if value == option.default and option.name != "budget":
+                continue
             if isinstance(value, bool):
-                words += [flag] if value != each.default else []
-            elif value != each.default or each.name == "budget":
-                for one in value if each.name == "cases" else [value]:
-                    number = f"{one:g}" if isinstance(one, float) else str(one)
-                    words += [flag, spell(one) if isinstance(one, tuple) else number]
+                words.append(flag)
+            elif option.name == "cases":
+                words += [word for case in value for word in (flag, _as_typed(case))]
+            else:
+                words += [flag, _as_typed(value)]
         return words
 
     @classmethod
     def read(cls, given: dict[str, Any]) -> "Options":
         """Validate and return the options that a user gave. Other names in `given` are ignored."""
-        options = cls(
-            **{
-                each.name: each.metadata["read"](each.name.replace("_", "-"), given[each.name])
-                for each in fields(cls)
-                if given.get(each.name) is not None
-            }
-        )
+        values = {}
+        for option in fields(cls):
+            if given.get(option.name) is not None:
+                read = option.metadata["read"]
+                values[option.name] = read(option.name.replace("_", "-"), given[option.name])
+        options = cls(**values)
         if options.only_cases and not options.cases:
             raise Problem("usage-required", what="--cases")
         return options

@@ -6,7 +6,7 @@ The base class is silent; the command line has one that prints.
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
-from reports.words import Message
+from texts.words import Message
 
 Advance = Callable[[int], object]  # Counts steps.
 Label = str | Message

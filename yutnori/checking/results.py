@@ -13,21 +13,21 @@ from oracle import suite
 from oracle.dice import Dice, simplicity
 from oracle.search import best_play
 from reports.findings import Coverage, Discrepancy, FailureKind, Replay, Result, Verdict
-from reports.words import Message, message
+from texts.words import Message, message
 from yutnori.checking.denials import denial
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.verdicts import FAILURE_KINDS, verdict_of
 from yutnori.languages.language import Limits
 from yutnori.languages.sources import relative
-from yutnori.running.access import MOST_TASKS
-from yutnori.running.building import Build, Unbuildable
+from yutnori.running.builds import Build, Unbuildable
 from yutnori.running.process import OUTPUT_LIMIT
 from yutnori.running.runs import Failure
 from yutnori.running.solvers import Command, Solver, Source
+from yutnori.sandbox.entrance import MOST_TASKS
 
-COMPILER_LINES = 12
-SLOW_SECONDS = 1
+COMPILER_LINES = 12  # Half a screen. Later errors mostly follow from the first.
+SLOW_SECONDS = 1  # Half the judge's limit for C++. From here on, speed gets a note.
 Answers = dict[Dice, int | FailureKind | None]
 
 
@@ -56,7 +56,8 @@ def _shortened(failure: Failure) -> str:
     lines = [
         line if len(line) < 200 else f"{line[:130]} ... {line[-60:]}" for line in text.split("\n")
     ]
-    head, tail = 4, 4 if FAILURE_KINDS[failure.how] == "bad-output" else 8
+    head = 4
+    tail = 4 if FAILURE_KINDS[failure.how] == "bad-output" else 8  # A traceback ends in its error.
     if len(lines) > head + tail + 1:
         lines[head:-tail] = ["..."]
     return "\n".join(lines)
@@ -121,10 +122,8 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
 
 def _discrepancies(log: Log) -> Iterator[Discrepancy]:
     # A flaky solver's other failures may not happen again, so they show nothing.
-    shown = [
-        run for run in log.runs.failing if run.dice in log.runs.other_answers
-    ] or log.runs.failing
-    for run in sorted(shown, key=lambda run: simplicity(run.dice)):
+    differing = [run for run in log.runs.failing if run.dice in log.runs.other_answers]
+    for run in sorted(differing or log.runs.failing, key=lambda run: simplicity(run.dice)):
         again = log.runs.other_answers.get(run.dice)
         expected = log.runs.expected(run.dice)
         found = Discrepancy(run.dice, expected, run.answer, other_answer=again, printed=run.printed)
@@ -146,7 +145,8 @@ def result_of(log: Log, essential: Collection[Dice] = ()) -> Result:
     """Return the result of the runs alone. Without the `essential` inputs, it cannot agree."""
     verdict = verdict_of(log.runs, () if log.budget.interrupted() else essential)
     solver = log.solver
-    outputs = [f"{f.detail} {f.output}" if (f := run.failure) else "" for run in log.runs.failing]
+    failures = [run.failure for run in log.runs.failing if run.failure]
+    outputs = [f"{failure.detail} {failure.output}" for failure in failures]
     seconds = [run.seconds for run in log.runs.values()]
     slowest = round(max(seconds), 4) if seconds else None
     result = Result(
@@ -167,9 +167,10 @@ def result_of(log: Log, essential: Collection[Dice] = ()) -> Result:
 
 
 def with_play(result: Result) -> Result:
-    """Add a best play for the leading discrepancy, where a rule could be at fault."""
-    wrong = result.verdict == "wrong" and result.lead
-    return replace(result, play=best_play(wrong.dice) if wrong else ())
+    """Add a best play for the simplest discrepancy, where a rule could be at fault."""
+    if result.verdict == "wrong" and result.simplest_failure:
+        return replace(result, play=best_play(result.simplest_failure.dice))
+    return replace(result, play=())
 
 
 def coverage(log: Log, inputs: Inputs, drawn: Sequence[Dice], traced: bool) -> Coverage | None:
@@ -191,7 +192,8 @@ def replay(log: Log, inputs: Inputs) -> Replay | None:
     if not (earlier := inputs.replayed_for(log.solver.name)):
         return None
     failing = sum(map(log.runs.fails, earlier))
-    return Replay(len(earlier), sum(dice in log.runs for dice in earlier) - failing, failing)
+    run = sum(dice in log.runs for dice in earlier)
+    return Replay(inputs=len(earlier), fixed=run - failing, failing=failing)
 
 
 def answers_of(log: Log) -> Answers:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from oracle.dice import LENGTH, Dice, simplicity
 from yutnori.checking.budget import Phase
-from yutnori.checking.flakiness import can_be_repeated
+from yutnori.checking.flakiness import can_be_repeated, run_again
+from yutnori.checking.history import is_too_costly
 from yutnori.checking.log import Log
 from yutnori.running.runs import Run
 
-BUDGET = 200
+MOST_TRIES = 200  # An input has up to 69 neighbours, so this allows a few rounds.
 AT_ONCE = 8  # Fixed, so that the result does not depend on the number of jobs.
 
 
@@ -22,11 +23,11 @@ def _neighbours(dice: Dice) -> Iterator[Dice]:
 
 
 def shrink(dice: Dice, failing: Callable[[Sequence[Dice]], Sequence[Dice]]) -> Dice:
-    """Return the simplest failing input found. `failing` filters at most BUDGET inputs in all."""
+    """Return the simplest failing input found. `failing` is given at most MOST_TRIES in all."""
     tried: set[Dice] = set()
-    while len(tried) < BUDGET:
-        simpler = {each for each in _neighbours(dice) if simplicity(each) < simplicity(dice)}
-        batch = sorted(simpler - tried, key=simplicity)[: min(AT_ONCE, BUDGET - len(tried))]
+    while len(tried) < MOST_TRIES:
+        simpler = {near for near in _neighbours(dice) if simplicity(near) < simplicity(dice)}
+        batch = sorted(simpler - tried, key=simplicity)[: min(AT_ONCE, MOST_TRIES - len(tried))]
         if not batch:
             break
         tried.update(batch)
@@ -51,7 +52,18 @@ def simplest_like(failed: Run, log: Log, phase: Phase) -> Run:
         return [run.dice for run in failures if _way_of_failing(run) == _way_of_failing(failed)]
 
     def failing(inputs: Sequence[Dice]) -> list[Dice]:
-        log.ask(inputs, phase, until=lambda: runs.too_costly)
+        log.ask(inputs, phase, until=is_too_costly)
         return alike([runs[dice] for dice in inputs if runs.fails(dice)])
 
-    return runs[shrink(min(alike(runs.failing), key=simplicity), failing)]
+    simplest_known = min(alike(runs.failing), key=simplicity)
+    return runs[shrink(simplest_known, failing)]
+
+
+def shrink_first_failure(log: Log) -> None:
+    """Look for a simpler failure, and make sure that the solver repeats both."""
+    first = log.runs.failing[0]
+    run_again(log, [first])
+    log.budget.restart()
+    simplest = simplest_like(first, log, Phase.SHRINKING)
+    if simplest is not first:
+        run_again(log, [simplest])

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from oracle.dice import Dice
 from reports.findings import FailureKind, Verdict
-from yutnori.checking.log import Runs
+from yutnori.checking.history import History
 from yutnori.running.runs import How, Run
 
 FAILURE_KINDS: dict[How, FailureKind] = {
@@ -29,7 +29,7 @@ def verdict_on(failing: Run) -> Verdict:
     return FAILURE_KINDS[failing.failure.how] if failing.failure else "wrong"
 
 
-def verdict_of(runs: Runs, essential: Collection[Dice]) -> Verdict | None:
+def verdict_of(runs: History, essential: Collection[Dice]) -> Verdict | None:
     """Return the verdict that the runs support, or None if they support none.
 
     The first failure decides, as on a judge. A solver agrees only if it answered every essential

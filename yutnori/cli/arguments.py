@@ -12,11 +12,13 @@ from dataclasses import fields
 from itertools import pairwise
 from typing import Any
 
-from reports.words import LANGUAGES, Problem, Words
+from texts.problems import Problem
+from texts.words import LANGUAGES, Words
+from yutnori import system
 from yutnori.checking.options import Options, flag_of
-from yutnori.running import system
 from yutnori.version import __version__
 
+COMMANDS = "check", "fix", "grade", "solve", "report", "mistakes", "suite", "prove"
 REQUIRED = {
     "action": "COMMAND",
     "file": "FILE",
@@ -45,33 +47,36 @@ def language(argv: Sequence[str]) -> str:
     It is needed before parsing, for help and errors.
     """
     asked = re.findall(r"\0--lang[=\0](en|ko)(?=\0)", "\0".join(["", *argv, ""]))
+    if asked:
+        return str(asked[-1])
     settings = [os.getenv(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
     setting = next(filter(None, settings), "") or system.language()
-    return asked[-1] if asked else "ko" if re.match(r"ko\b|ko_|korean", setting, re.I) else "en"
+    return "ko" if re.match(r"ko\b|ko_|korean", setting, re.I) else "en"
 
 
 def _join_dice(argv: Sequence[str]) -> list[str]:
     """Let `--dice` and `--prefix` take their dice without quotes, as `solve` does."""
     joined: list[str] = []
-    for each in argv:
-        if each.isdigit() and joined[-2:-1] in (["--dice"], ["--prefix"]):
-            joined[-1] += f" {each}"
+    for word in argv:
+        if word.isdigit() and joined[-2:-1] in (["--dice"], ["--prefix"]):
+            joined[-1] += f" {word}"
         else:
-            joined.append(each)
+            joined.append(word)
     return joined
 
 
-def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
+def _parser(say: Words) -> argparse.ArgumentParser:
     def option(parser: Any, name: str, metavar: str | None = None, **details: Any) -> None:
-        details |= {"metavar": metavar} if metavar else {}
+        if metavar:
+            details["metavar"] = metavar
         if check := details.pop("type", None) or details.pop("choices", None):
             details |= {"action": _Checked, "const": check}
         if name in REQUIRED and not name.startswith("-"):
             details["nargs"] = "?"
-        own_default = parser.prog.endswith("grade") and name in ("--examples", "--seed", "--budget")
-        parser.add_argument(
-            name, help=say(f"help-{'grade-' * own_default}{name.lstrip('-')}"), **details
-        )
+        help_id = f"help-{name.lstrip('-')}"
+        if parser.prog.endswith("grade") and name in ("--examples", "--seed", "--budget"):
+            help_id = f"help-grade-{name.lstrip('-')}"  # Its defaults are its own.
+        parser.add_argument(name, help=say(help_id), **details)
 
     def common(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
         parser.add_argument("-h", "--help", action="help", help=say("help-help"))
@@ -90,8 +95,7 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     top.add_argument(
         "--version", action="version", version=f"yutnori {__version__}", help=say("help-version")
     )
-    names = "check", "fix", "grade", "solve", "report", "mistakes", "suite", "prove"
-    check, fix, grade, solve, report, _, suite, prove = map(command, names)
+    check, fix, grade, solve, report, _, suite, prove = map(command, COMMANDS)
     option(solve, "faces", "DICE", nargs="*")
     option(solve, "--play", action="store_true")
     option(fix, "file", "FILE")
@@ -121,9 +125,13 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
     option(prove, "--prefix", "DICE")
     option(prove, "--state", "DIR")
     option(prove, "--scheduler", "ADDRESS")
+    return top
 
+
+def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
+    top = _parser(say)
     argv = [
-        f"./{each}" if re.match(r"-.*\.", each) and os.path.isfile(each) else each for each in argv
+        f"./{word}" if re.match(r"-.*\.", word) and os.path.isfile(word) else word for word in argv
     ]
     argv = _join_dice(argv)
     if not argv:
@@ -134,16 +142,16 @@ def parse(argv: Sequence[str], say: Words) -> argparse.Namespace:
         if error.argument_name != "COMMAND":
             raise Problem("usage-value", what=str(error.argument_name)) from None
         words = (word for before, word in pairwise(["", *argv]) if before != "--lang")
-        given = next((each for each in words if not each.startswith("--")), "")
+        given = next((word for word in words if not word.startswith("--")), "")
         raise Problem(
-            "usage-choice", what="COMMAND", value=repr(given), all=", ".join(names)
+            "usage-choice", what="COMMAND", value=repr(given), all=", ".join(COMMANDS)
         ) from None
     for name, shown in REQUIRED.items():
         if getattr(options, name.lstrip("-"), "") is None:
             raise Problem("usage-required", what=shown)
     # argparse takes a list of positionals only in one piece; users put options between them.
     listed = getattr(options, "solvers", getattr(options, "faces", None))
-    if rest and (listed is None or any(each.startswith("-") for each in rest)):
+    if rest and (listed is None or any(word.startswith("-") for word in rest)):
         raise Problem("usage-unknown", what=" ".join(rest))
     if listed is not None:
         listed += rest

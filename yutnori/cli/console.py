@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import TYPE_CHECKING, Any
 
-from reports.words import Message, Words, message
-from yutnori.running import system
+from texts.words import Message, Words, message
+from yutnori import system
 
 if TYPE_CHECKING:
     from reports.blocks import Block

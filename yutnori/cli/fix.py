@@ -4,10 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from reports import files
-from reports.words import Words
+from texts.words import Words
 from yutnori.checking import naming
 from yutnori.checking.budget import FIX_SECONDS, WITH_A_COMMAND_SECONDS
 from yutnori.cli import check, prompt
+from yutnori.cli.outputs import inputs_on_disk, outputs_of
 from yutnori.cli.progress import Shown
 from yutnori.repairing.fix import Proposer, fix
 
@@ -18,10 +19,10 @@ def run(given: Namespace, say: Words) -> int:
     wanted = prompt.wanted(given, [given.file], options)
     save = None if given.save is None else Path(given.save)
     others = [path for path in (save, wanted and wanted.path) if path]
-    inputs = list(check.inputs_on_disk([given.file], options))
+    inputs = list(inputs_on_disk([given.file], options))
     if proposer:
         inputs += naming.argv_of(proposer.command)
-    outputs = check.outputs_of(given, inputs, others)
+    outputs = outputs_of(given, inputs, others)
     if save:
         files.ensure_replaceable(save)
     findings = fix(given.file, options, save, Shown(say), proposer)

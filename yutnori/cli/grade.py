@@ -7,11 +7,13 @@ from pathlib import Path
 from reports import classes, files
 from reports.blocks import Paragraph
 from reports.findings import Facts, Result
-from reports.words import Problem, Words
+from texts.problems import Problem
+from texts.words import Words
 from yutnori.checking.budget import CHECK_SECONDS
 from yutnori.checking.inputs import now
 from yutnori.checking.options import Options
-from yutnori.cli import check, console
+from yutnori.cli import console
+from yutnori.cli.outputs import inputs_on_disk
 from yutnori.cli.progress import Shown
 from yutnori.grading import places
 from yutnori.grading.grade import grade
@@ -28,7 +30,7 @@ def run(given: Namespace, say: Words) -> int:
     options = Options.read(defaults | {k: v for k, v in vars(given).items() if v is not None})
     submissions, into = Path(given.submissions), Path(given.into)
     outputs = [Path(name) for name in given.output]
-    places.ensure_usable(submissions, into, outputs, check.inputs_on_disk([], options))
+    places.ensure_usable(submissions, into, outputs, inputs_on_disk([], options))
     started = now()
     results: dict[str, Result] = {}
 
@@ -40,7 +42,7 @@ def run(given: Namespace, say: Words) -> int:
     grades, remarks, sheet, index, interrupted = grade(
         submissions, into, given.layout, options, counts_examples, say, Shown(say), keep
     )
-    together = tuple(results[each] for each in sorted(results))
+    together = tuple(results[student] for student in sorted(results))
     facts = Facts(
         options.seed or 0, together, interrupted=interrupted, version=__version__, started=started
     )
@@ -55,8 +57,12 @@ def run(given: Namespace, say: Words) -> int:
             *([Paragraph(lines)] if lines else []),
         ]
     )
-    problems = [each.notes[0] for each in grades if each.verdict is None]
-    console.warn([each for i, each in enumerate(problems) if each not in problems[:i]], say)
-    if interrupted or problems:
-        return console.INTERRUPTED if interrupted else console.MISUSED
-    return console.AGREED if all(each.verdict == "agrees" for each in grades) else console.FAILED
+    problems = [row.notes[0] for row in grades if row.verdict is None]
+    console.warn(
+        [problem for i, problem in enumerate(problems) if problem not in problems[:i]], say
+    )
+    if interrupted:
+        return console.INTERRUPTED
+    if problems:
+        return console.MISUSED
+    return console.AGREED if all(row.verdict == "agrees" for row in grades) else console.FAILED

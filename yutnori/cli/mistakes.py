@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from oracle.suite import load
 from reports import listings
-from reports.words import Words
+from texts.words import Words
 from yutnori.cli import console
 
 

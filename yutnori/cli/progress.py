@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from reports.words import Message, Words, message
+from texts.words import Message, Words, message
 from yutnori.checking.progress import Advance, Label, Progress
 
-REDRAW_EVERY, LOG_FIRST, LOG_EVERY = 0.2, 10, 60  # Seconds.
+# In seconds. A log keeps every line, so it gets few.
+REDRAW_EVERY = 0.2
+LOG_FIRST = 10
+LOG_EVERY = 60
 
 
 def clock(seconds: float) -> str:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from reports import files, prompts
 from reports.findings import Result
 from reports.report import Findings
-from reports.words import Problem, Words, message
+from texts.problems import Problem
+from texts.words import Words, message
 from yutnori.checking import naming
 from yutnori.checking.options import CommandLine, Options
 

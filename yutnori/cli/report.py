@@ -5,12 +5,12 @@ from pathlib import Path
 
 from reports import files, stored
 from reports.outline import outline
-from reports.words import Words
+from texts.words import Words
 from yutnori.cli import console
 
 
 def run(given: Namespace, say: Words) -> int:
-    outputs = [Path(each) for each in given.output]
+    outputs = [Path(name) for name in given.output]
     files.ensure_writable(outputs, [given.run])
     findings = stored.load(Path(given.run))
     for path in outputs:

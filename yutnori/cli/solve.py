@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from oracle.search import best_play, best_score
-from reports.words import Message, Words
+from texts.words import Message, Words
 from yutnori.cases.files import read_stream, wrong_case
 from yutnori.cases.text import read_one
 from yutnori.cli import console

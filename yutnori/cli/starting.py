@@ -54,7 +54,8 @@ def _interrupted_once() -> Iterator[None]:
 
 def run(argv: Sequence[str] | None) -> int:
     with _interrupted_once():
-        from reports.words import MissingWords, Problem, Words, message, our_fault, reason
+        from texts.problems import Problem, our_fault, reason
+        from texts.words import MissingWords, Words, message
         from yutnori.cli import arguments, console
 
         argv = sys.argv[1:] if argv is None else argv
@@ -70,6 +71,10 @@ def run(argv: Sequence[str] | None) -> int:
                 console.warn([problem.message], say)
             except MissingWords as missing:
                 console.warn([our_fault(missing)], say)
+            except ModuleNotFoundError as missing:
+                if missing.name != "numba":  # The only dependency that an install may lack.
+                    raise
+                console.warn([message("needs-numba")], say)
             except OSError as error:
                 console.warn([message("system-error", reason=reason(error))], say)
             return console.MISUSED

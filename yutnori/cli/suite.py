@@ -7,7 +7,8 @@ from oracle import suite
 from oracle.dice import Dice, spell
 from oracle.table import right_answer
 from reports import listings
-from reports.words import Message, Problem, Words
+from texts.problems import Problem
+from texts.words import Message, Words
 from yutnori.cases import files
 from yutnori.cli import console
 from yutnori.cli.progress import Shown
@@ -24,7 +25,8 @@ def _grade(path: str, size: int | None, say: Words) -> dict[Dice, int]:
     missed = []
     with Shown(say).bar(path, len(data.behaviours)) as advance:
         for behaviour, shown in exposed(inputs):
-            missed += [] if shown else [behaviour]
+            if not shown:
+                missed.append(behaviour)
             advance(1)
     closing = suite.cover(missed)
     cases = {dice: right_answer(dice) for dice in closing[:size]}
@@ -46,9 +48,11 @@ def run(given: Namespace, say: Words) -> int:
         print(say("exported", count=len(cases), path=given.export))
     elif given.grade is None:
         shown = [
-            each for each in data.behaviours if not cases.keys().isdisjoint(each.wrong_answers)
+            behaviour
+            for behaviour in data.behaviours
+            if not cases.keys().isdisjoint(behaviour.wrong_answers)
         ]
-        exposed = sum(len(each.mistakes) for each in shown)
+        exposed = sum(len(behaviour.mistakes) for behaviour in shown)
         print("# " + say("suite-header", count=len(cases), exposed=exposed, total=data.harmful))
         print("\n".join(f"{spell(dice)} {answer}" for dice, answer in cases.items()))
     return console.AGREED

@@ -1,1 +1,1 @@
-"""Evidence, then a search for mistakes, then a test of them, then a record of each fault."""
+"""Finds out why a solver is wrong: which rule, and which line. `entrance` is the way in."""

@@ -27,7 +27,7 @@ def usual() -> Fit:
     """
     data = suite.load()
     # Mistakes that give the same answers may still try different plays.
-    known = (mistake for each in data.behaviours for mistake in each.mistakes)
+    known = (mistake for behaviour in data.behaviours for mistake in behaviour.mistakes)
     return *known, *data.harmless, *listed("usual")
 
 
@@ -37,15 +37,18 @@ def _mentions(mistake: Mistake) -> frozenset[int | str]:
 
     The set is empty for a mistake that names more than two squares.
     """
-    squares = {real(each) for each in mistake.params if isinstance(each, str)} - {"ring", *LANES}
-    numbers = {each for each in mistake.params if isinstance(each, int) and squares}
+    squares = {real(parameter) for parameter in mistake.params if isinstance(parameter, str)} - {
+        "ring",
+        *LANES,
+    }
+    numbers = {parameter for parameter in mistake.params if isinstance(parameter, int) and squares}
     return frozenset(squares | numbers if len(squares) <= 2 else ())
 
 
 def _involved(turn: Turn) -> set[int | str]:
     squares = {*turn.pieces, *path(turn.origin, turn.die + 1)}
-    squares |= {each for each in NUMBERED if number(each) == turn.gain}
-    return {turn.die, turn.gain, *squares, *(TWIN[each] for each in squares & TWIN.keys())}
+    squares |= {square for square in NUMBERED if number(square) == turn.gain}
+    return {turn.die, turn.gain, *squares, *(TWIN[square] for square in squares & TWIN.keys())}
 
 
 def _in_each_lane(square: Square) -> list[str]:
@@ -68,4 +71,4 @@ def false_blocks(turns: Iterable[Turn]) -> Iterator[Mistake]:
 def at_work_in(turns: Iterable[Turn], mistakes: Iterable[Mistake]) -> list[Mistake]:
     """Return the mistakes whose squares and numbers are all involved in one of these turns."""
     involved = {frozenset(_involved(turn)) for turn in turns}
-    return [each for each in mistakes if any(map(_mentions(each).issubset, involved))]
+    return [mistake for mistake in mistakes if any(map(_mentions(mistake).issubset, involved))]

@@ -10,10 +10,11 @@ from oracle.dice import Dice, simplicity
 from oracle.mistakes import Fit, rules_for
 from oracle.rules import RULES
 from yutnori.checking.budget import Phase
-from yutnori.checking.log import Log
-from yutnori.running.solvers import can_trace
-from yutnori.tracing.tracer import NoTrace, Tracer, Why
-from yutnori.tracing.traces import TracedPlays
+from yutnori.checking.history import History
+from yutnori.checking.more import RunCopy, RunMore
+from yutnori.explaining.tracing.tracer import NoTrace, Tracer, Why
+from yutnori.explaining.tracing.traces import TracedPlays
+from yutnori.running.solvers import Solver, can_trace
 
 EVENTS_TO_START = 600_000  # What a traced run costs before its first event.
 AT_ONCE = 4  # Traces. It is fixed, so that the evidence does not depend on the number of jobs.
@@ -55,11 +56,11 @@ class Evidence:
     @property
     def prunes(self) -> bool:
         """Return whether every trace shows pruning, which also holds where there is none."""
-        return all(each.prunes for each in self.traces)
+        return all(trace.prunes for trace in self.traces)
 
     @property
     def why_no_trace(self) -> Why | None:
-        reasons = (each for each in self.traced.values() if isinstance(each, str))
+        reasons = (outcome for outcome in self.traced.values() if isinstance(outcome, str))
         return None if self.traces else next(reasons, self.why_no_tracer)
 
     def with_trace(self, trace: TracedPlays) -> "Evidence":
@@ -82,27 +83,27 @@ class Gather(Protocol):
     ) -> Evidence: ...
 
 
-def first_evidence(log: Log) -> Evidence:
+def first_evidence(solver: Solver, runs: History, run_copy: RunCopy) -> Evidence:
+    if not can_trace(solver):
+        return Evidence(runs.answers)
     try:
-        return Evidence(tracer=Tracer(log.solver, log.run_copy) if can_trace(log.solver) else None)
+        return Evidence(runs.answers, tracer=Tracer(solver, run_copy))
     except NoTrace as fault:
-        return Evidence(why_no_tracer=fault.why)
+        return Evidence(runs.answers, why_no_tracer=fault.why)
 
 
 def gather(
-    log: Log, evidence: Evidence, run: Iterable[Dice], phase: Phase, *, trace: bool = False
+    more: RunMore, evidence: Evidence, run: Iterable[Dice], phase: Phase, *, trace: bool = False
 ) -> Evidence:
     inputs = list(dict.fromkeys(run))
-    log.ask(inputs, phase)
-    evidence = replace(evidence, answers=log.runs.answers)
+    evidence = replace(evidence, answers=more.ask(inputs, phase).answers)
     # Where the first traces cannot be read, more would only cost time.
     gave_up = evidence.traced and not evidence.traces
-    if not (trace and evidence.tracer) or gave_up or log.budget.spent(phase):
+    if not (trace and evidence.tracer) or gave_up or more.lab.budget.spent(phase):
         return evidence
     new = [dice for dice in inputs if dice in evidence.answers and dice not in evidence.traced]
-    for dice, found in evidence.tracer.traces(
-        {dice: evidence.answers[dice] for dice in new}
-    ).items():
+    traces = evidence.tracer.traces({dice: evidence.answers[dice] for dice in new})
+    for dice, found in traces.items():
         if isinstance(found, str):
             evidence = replace(evidence, traced={**evidence.traced, dice: found})
         else:
@@ -120,8 +121,6 @@ def traced_until(
     """Trace a few inputs at a time, until `enough` holds, unless the solver gives no traces."""
     waiting = [dice for dice in inputs if dice not in evidence.traced]
     while waiting and evidence.traces and not enough(evidence):
-        evidence, waiting = (
-            gather(evidence, waiting[:AT_ONCE], phase, trace=True),
-            waiting[AT_ONCE:],
-        )
+        evidence = gather(evidence, waiting[:AT_ONCE], phase, trace=True)
+        del waiting[:AT_ONCE]
     return evidence

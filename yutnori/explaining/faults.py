@@ -3,24 +3,31 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Literal
 
 import numpy as np
 
-from oracle.compiled import Ints
-from oracle.dice import Dice, simplicity
+from oracle.dice import LENGTH, Dice, simplicity
+from oracle.jit import Ints
 from oracle.mistakes import STYLE, Fit, Mistake, rules_for, without
-from oracle.plays import GAIN, MOST_GAIN, PARENT, TOTAL, TURN, every_play, play_at
+from oracle.packing import (
+    beginnings,
+    code_of,
+    gains_of,
+    last_gain,
+    parent,
+)
+from oracle.plays import GAIN, PARENT, TOTAL, TURN, every_play, play_at
 from oracle.replay import replay
 from oracle.rules import RULES, NotModelled, Play, Rules, total
 from oracle.search import best_play
-from reports.findings import Scene
+from reports.explanations import Scene
 from yutnori.explaining.evidence import Evidence
-from yutnori.tracing.traces import TracedPlays
+from yutnori.explaining.tracing.traces import TracedPlays
 
 # An illegal play with no name is known only by its gains. These rules find moves that give them.
 LOOSER = Mistake("no-collisions"), Mistake("pass-any"), Mistake("pieces", (5,))
+ALIKE = 50  # Plays with one key that are compared. Each must be replayed in Python.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +63,16 @@ def _gains(play: Play) -> tuple[int, ...]:
 
 
 def _key(play: Play) -> int:
-    return reduce(lambda key, gain: key << 6 | min(gain, MOST_GAIN), _gains(play), 0)
+    return code_of(move.score for move in play)
 
 
 def _scene(made: Mistake, evidence: Evidence) -> Scene | None:
     """Show it on the simplest wrong answer that it gives alone, unless the search is at fault."""
     rules = rules_for(made)
-    given = set(evidence.misses(())).difference(() if rules.search else evidence.misses((made,)))
-    if rules.search or not given:
+    if rules.search:
+        return None
+    given = set(evidence.misses(())).difference(evidence.misses((made,)))
+    if not given:
         return None
     dice = min(given, key=simplicity)
     right, mistaken = best_play(dice), best_play(dice, rules)
@@ -84,21 +93,28 @@ def _confirmed(scene: Scene, trace: TracedPlays) -> Departing | None:
     return None
 
 
+def _moves_after_departing(play: Play) -> int:
+    """Return how many moves follow the first illegal one. A legal play ranks before any other."""
+    if objection := replay(play):
+        return len(play) - objection.move
+    return len(play) - LENGTH - 1
+
+
 def _play(trace: TracedPlays, key: int, rules: Rules) -> Play:
     """Of the plays with this key, return the one that keeps to the true rules longest."""
     rows = every_play(trace.dice, rules, key)
-    found = np.flatnonzero((trace.keys(rows) == key) & (rows[:, GAIN] > 0))[:50]
+    found = np.flatnonzero((trace.keys(rows) == key) & (rows[:, GAIN] > 0))[:ALIKE]
     plays = [play_at(rows, row, trace.dice) for row in found]
-    return max(plays, key=lambda p: (no.move if (no := replay(p)) else 99) - len(p), default=())
+    return min(plays, key=_moves_after_departing, default=())
 
 
 def _best_among(keys: Ints, trace: TracedPlays) -> tuple[int, tuple[int, ...]]:
     """Return the key and the gains of a play that gives the program's answer, if there is one."""
-    gains = keys[:, None] >> 6 * np.arange(9, -1, -1) & MOST_GAIN
-    best = np.flatnonzero(gains.sum(axis=1) == trace.best)
+    gains = gains_of(keys)
+    best = np.flatnonzero(gains.sum(axis=0) == trace.best)
     if trace.layered or not len(best):
         return 0, ()
-    return int(keys[best[0]]), tuple(int(each) for each in gains[best[0]] if each)
+    return int(keys[best[0]]), tuple(int(gain) for gain in gains[:, best[0]] if gain)
 
 
 def _illegal(trace: TracedPlays, rules: Rules) -> Departing | None:
@@ -107,16 +123,16 @@ def _illegal(trace: TracedPlays, rules: Rules) -> Departing | None:
     best, scores = _best_among(illegal, trace)
     if not best:
         return None
-    key = int(np.intersect1d(best >> 6 * np.arange(10), illegal)[0])
+    key = int(np.intersect1d(beginnings(best), illegal)[0])
     for like in LOOSER:
         if play := _play(trace, key, like.apply(rules)):
             return Departing(trace, "illegal", play, scores)
     rows = every_play(trace.dice, rules)
-    siblings = np.flatnonzero((trace.keys(rows) >> 6 == key >> 6) & (rows[:, GAIN] > 0))
+    siblings = np.flatnonzero((parent(trace.keys(rows)) == parent(key)) & (rows[:, GAIN] > 0))
     if not len(siblings):
         return None
     *before, last = play_at(rows, siblings[0], trace.dice)
-    return Departing(trace, "illegal", (*before, replace(last, score=key & MOST_GAIN)), scores)
+    return Departing(trace, "illegal", (*before, replace(last, score=last_gain(key))), scores)
 
 
 def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
@@ -124,50 +140,61 @@ def _unaccounted(fit: Fit, trace: TracedPlays) -> Departing | None:
     rules = replace(rules_for(*fit, lanes=True), search=0)
     rows, (_, missed) = every_play(trace.dice, rules), trace.departures(rules)
     best = int(np.argmax(rows[:, TOTAL] * (rows[:, TURN] == rules.dice_used)))
-    if trace.best >= rows[best, TOTAL]:
-        return _illegal(trace, rules) if trace.best > rows[best, TOTAL] else None
+    if trace.best > rows[best, TOTAL]:
+        return _illegal(trace, rules)
+    if trace.best == rows[best, TOTAL]:
+        return None
     path = [best]
-    while parent := int(rows[path[-1], PARENT]):
-        path.append(parent)
+    while earlier := int(rows[path[-1], PARENT]):
+        path.append(earlier)
     keys = trace.keys(rows)
     lost = [row for row in path[::-1] if rows[row, GAIN] and keys[row] not in trace.scored]
     lost += [row for row in path[::-1] if rows[row, GAIN] and keys[row] in missed]
-    if not lost or replay(play := play_at(rows, lost[0], trace.dice)):
+    if not lost:
+        return None
+    play = play_at(rows, lost[0], trace.dice)
+    if replay(play):
         return None
     whole = play_at(rows, best, trace.dice)
     is_right = not replay(whole) and total(whole) == total(best_play(trace.dice))
-    cut_off = bool(keys[lost[0]] >> 6 in trace.ends(trace.cut_off))
+    cut_off = bool(parent(keys[lost[0]]) in trace.ends(trace.cut_off))
     _, scores = _best_among(trace.tried, trace)
     return Departing(trace, "missed", play, scores, whole if is_right else (), cut_off)
 
 
 def _unnamed(fit: Fit, evidence: Evidence) -> list[Dice]:
     """Return the wrong answers that no mistake in the rules of a move gives, the simplest first."""
-    of_moves = tuple(each for each in fit if not rules_for(each).search)
+    of_moves = tuple(mistake for mistake in fit if not rules_for(mistake).search)
     wrong = set(evidence.misses(()))
     return [dice for dice in evidence.misses(of_moves) if dice in wrong]
 
 
 def counterexamples(fit: Fit, evidence: Evidence) -> Iterator[Dice]:
     """Yield the inputs on which `faults_of` will show the faults, so that they can be traced."""
-    scenes = (_scene(each, evidence) for each in without(fit, STYLE))
-    yield from (*(scene.dice for scene in scenes if scene), *_unnamed(fit, evidence)[:1])
+    scenes = (_scene(mistake, evidence) for mistake in without(fit, STYLE))
+    yield from (scene.dice for scene in scenes if scene)
+    yield from _unnamed(fit, evidence)[:1]
 
 
 def faults_of(fit: Fit, exact: bool, evidence: Evidence) -> Sequence[Fault]:
     """Return a fault for each mistake, and one for what an inexact fit leaves."""
-    traces, rest, found = {each.dice: each for each in evidence.traces}, None, []
-    for dice in [each for each in _unnamed(fit, evidence) if each in traces][:1]:
+    traces = {trace.dice: trace for trace in evidence.traces}
+    unnamed = [traces[dice] for dice in _unnamed(fit, evidence) if dice in traces]
+    rest = None
+    if unnamed:
         with suppress(NotModelled):
-            rest = _unaccounted(fit, traces[dice])
+            rest = _unaccounted(fit, unnamed[0])
+
+    faults = []
     for mistake in without(fit, STYLE):
         if rules_for(mistake).search:  # No one move is at fault, so what is left stands for it.
-            found.append(Fault(mistake, seen=rest))
+            faults.append(Fault(mistake, seen=rest))
             rest = None
-        else:
-            scene = _scene(mistake, evidence)
-            trace = traces.get(scene.dice) if scene else None
-            found.append(
-                Fault(mistake, scene, _confirmed(scene, trace) if scene and trace else None)
-            )
-    return [*found, Fault(None, seen=rest)] if not exact and (rest or not found) else found
+            continue
+        scene, seen = _scene(mistake, evidence), None
+        if scene and scene.dice in traces:
+            seen = _confirmed(scene, traces[scene.dice])
+        faults.append(Fault(mistake, scene, seen))
+    if not exact and (rest or not faults):
+        faults.append(Fault(None, seen=rest))
+    return faults

@@ -14,9 +14,9 @@ from oracle.rules import NotModelled, Rules
 
 Loss = Callable[[Rules], float]  # 0 where the rules account for all of it.
 
-MOST_PARTS = 5
-SURVIVORS = 240, 40, 10, 8  # After each heat, and the final.
-LEAST_GAIN = 0.05  # The share of the loss that a new mistake must remove.
+MOST_PARTS = 5  # With more mistakes, a fit could account for almost any answers.
+SURVIVORS = 240, 40, 10, 8  # After each heat and the final, which cost ever more.
+LEAST_GAIN = 0.05  # The share of the loss that a new mistake must remove. Less is chance.
 
 
 class Measure(Protocol):
@@ -42,7 +42,11 @@ def _race(
                     after[mistake] = loss
         halfway = (before + min(after.values(), default=0)) / 2  # To the best.
         best = set(sorted(after, key=after.__getitem__)[:survivors])
-        losses = {each: loss for each, loss in after.items() if each in best and loss <= halfway}
+        losses = {
+            finalist: loss
+            for finalist, loss in after.items()
+            if finalist in best and loss <= halfway
+        }
     return losses
 
 
@@ -58,7 +62,8 @@ def search(measure: Measure, stop: Callable[[], bool], start: Fit = ()) -> list[
     fits = [start]
     for _ in range(2 * MOST_PARTS):
         rules = rules_for(*fits[0], lanes=True)
-        if not (loss := measure.loss(rules)) or len(fits[0]) == MOST_PARTS:
+        loss = measure.loss(rules)
+        if not loss or len(fits[0]) == MOST_PARTS:
             break
         left: dict[Mistake, float] = {}
         for candidates in measure.candidates(rules):
@@ -66,10 +71,14 @@ def search(measure: Measure, stop: Callable[[], bool], start: Fit = ()) -> list[
             if min(left.values(), default=loss) <= loss / 2:
                 break  # A general mistake that does so much is preferred to any narrow one.
         # A fault of the search makes every later race slow, so it must halve the loss.
-        left = {m: each for m, each in left.items() if each <= loss / 2 or m.family != "searches"}
-        if (least := min(left.values(), default=loss)) > (1 - LEAST_GAIN) * loss:
+        left = {
+            mistake: remaining
+            for mistake, remaining in left.items()
+            if remaining <= loss / 2 or mistake.family != "searches"
+        }
+        least = min(left.values(), default=loss)
+        if least > (1 - LEAST_GAIN) * loss:
             break
-        fits = sorted(
-            (_with(m, fits[0], least, measure) for m in left if left[m] == least), key=len
-        )
+        winners = [mistake for mistake in left if left[mistake] == least]
+        fits = sorted((_with(winner, fits[0], least, measure) for winner in winners), key=len)
     return fits

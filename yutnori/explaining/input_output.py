@@ -11,21 +11,22 @@ from dataclasses import replace
 
 from oracle import suite
 from oracle.dice import SAMPLES
-from reports.words import Message, message
-from yutnori.checking.log import RunCopy, Runs
-from yutnori.explaining.symptoms import left_unread
+from texts.words import Message, message
+from yutnori.checking.history import History
+from yutnori.checking.more import RunCopy
+from yutnori.checking.symptoms import LIKELY_ANSWERS, at_line, left_unread
 from yutnori.languages import syntax
+from yutnori.languages.edits import removed
 from yutnori.languages.syntax import Parsed, TooLarge
-from yutnori.mutating.edits import removed
-from yutnori.running.building import Unbuildable
-from yutnori.running.programs import INPUT_FILE, OUTPUT_FILE, number_at
+from yutnori.running.builds import Unbuildable
+from yutnori.running.copies import INPUT_FILE, OUTPUT_FILE
+from yutnori.running.programs import number_at
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Function, OwnWay, Solver, Source
 
-PROBES = 6
+PROBES = 6  # Inputs for each convention: the samples, and two that no one has seen.
 COUNTS = b"", b"1\n", b"10\n"  # Before the dice: nothing, a count of tests, a count of dice.
-LIKELY = range(30, 1000)  # For an answer under wrong rules.
-PLACES = -1, 0, 1, -2, 2, -3, 3
+PLACES = -1, 0, 1, -2, 2, -3, 3  # Of the answer among the printed numbers, likeliest first.
 SUSPECTS = 6  # The most lines that are tried for one cause. Each costs a build.
 ABSENT_FILE = "absent.txt"
 _FILE_NAME = r"""["'](?!/dev/std)[^"'\n]*(?:\w\.\w+|input|output)["']"""
@@ -37,10 +38,6 @@ def _lines_matching(solver: Source, pattern: str) -> list[int]:
     code = "\n".join(line for _, line in live)
     starts = (found.start() for found in re.finditer(pattern, code))
     return list(dict.fromkeys(live[code.count("\n", 0, start)][0] for start in starts))
-
-
-def _at(id: str, solver: Source, line: int) -> Message:
-    return message(id, line=str(line), text=solver.text.split("\n")[line - 1].strip()[:200])
 
 
 def _with_text(solver: Source, text: str) -> Source:
@@ -63,20 +60,20 @@ def _endless_loop(solver: Source, run_copy: RunCopy) -> int | None:
         lines = solver.text.split("\n")
         rest = re.sub(pattern, nothing, "\n".join(lines[line - 1 :]), count=1)
         run = _trial(_with_text(solver, "\n".join([*lines[: line - 1], rest])), run_copy)
-        if run and not run.passed_a_limit:
+        if run and not run.exceeded_a_limit:
             return line
     return None
 
 
-def never_ends(solver: Solver, runs: Runs, run_copy: RunCopy) -> Message | None:
+def never_ends(solver: Solver, runs: History, run_copy: RunCopy) -> Message | None:
     """Return a message if the program finishes its search but still exceeds the time limit."""
-    late = [(run, run.failure) for run in runs.values() if run.failure and run.passed_a_limit]
+    late = [(run, run.failure) for run in runs.values() if run.failure and run.exceeded_a_limit]
     if not late or len(late) < len(runs):
         return None
     # Otherwise what it printed may be waiting in a buffer.
     answers = all(failure.printed == runs.expected(run.dice) for run, failure in late)
     if isinstance(solver, Source) and (line := _endless_loop(solver, run_copy)):
-        return _at("answers-then-loops" if answers else "loops-for-ever", solver, line)
+        return at_line("answers-then-loops" if answers else "loops-for-ever", solver, line)
     return message("answers-then-hangs") if answers else None
 
 
@@ -99,27 +96,30 @@ def _with_our_files(solver: Source) -> Source:
 
 def _needs_its_file(copy: Source, pattern: str, name: str, run_copy: RunCopy) -> Iterator[int]:
     """Yield the lines that lose the copy its answer, once they open a file of another name."""
+    working = None
     for line in _lines_matching(copy, pattern)[:SUSPECTS]:
         lines = copy.text.split("\n")
         if name not in lines[line - 1]:
             continue
         lines[line - 1] = lines[line - 1].replace(name, ABSENT_FILE)
-        working = _trial(copy, run_copy)
+        working = working or _trial(copy, run_copy)
         deprived = _trial(_with_text(copy, "\n".join(lines)), run_copy)
         if working and deprived and working.answer != deprived.answer:
             yield line
 
 
-def _file_causes(solver: Source, copy: Source, runs: Runs, run_copy: RunCopy) -> Iterator[Message]:
+def _file_causes(
+    solver: Source, copy: Source, runs: History, run_copy: RunCopy
+) -> Iterator[Message]:
     language = solver.language
     if left_unread(runs):
         if line := next(_needs_its_file(copy, language.reads_a_file, INPUT_FILE, run_copy), None):
-            yield _at("reads-a-file", solver, line)
+            yield at_line("reads-a-file", solver, line)
         elif _lines_matching(solver, language.reads_a_file):
             # It never read standard input, and yet the copy's answers depend on the dice.
             yield message("reads-a-file-somewhere")
     if line := next(_needs_its_file(copy, language.writes_a_file, OUTPUT_FILE, run_copy), None):
-        yield _at("writes-a-file", solver, line)
+        yield at_line("writes-a-file", solver, line)
 
 
 def _extra_print(copy: Source, run_copy: RunCopy) -> int | None:
@@ -148,7 +148,7 @@ def _extra_print(copy: Source, run_copy: RunCopy) -> int | None:
 
 
 def _causes(
-    solver: Solver, copy: Solver, runs: Runs, prints_more: bool, run_copy: RunCopy
+    solver: Solver, copy: Solver, runs: History, prints_more: bool, run_copy: RunCopy
 ) -> Iterator[Message]:
     """Yield each way in which its input and output differ from the judge's, most urgent first."""
     if isinstance(solver, Source) and isinstance(copy, Source):
@@ -159,12 +159,12 @@ def _causes(
         return
     line = _extra_print(copy, run_copy) if isinstance(copy, Source) else None
     if line and isinstance(solver, Source):
-        yield _at("prints-more", solver, line)
+        yield at_line("prints-more", solver, line)
     else:
         yield message("prints-more-somewhere")
 
 
-def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, bool] | None:
+def _best_way(solver: Solver, runs: History, run_copy: RunCopy) -> tuple[OwnWay, bool] | None:
     """Return the input and output convention that gives the most plausible answers, or None.
 
     Also return whether the program printed more than one number.
@@ -176,7 +176,7 @@ def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, bo
         for place in PLACES:
             got = {run.dice: number_at(run.printed, place) for run in probed}
             exact = sum(answer == runs.expected(dice) for dice, answer in got.items())
-            likely = sum(answer in LIKELY for answer in got.values())
+            likely = sum(answer in LIKELY_ANSWERS for answer in got.values())
             # A count only shifts the dice by one, so likely answers alone do not show one.
             seems = likely >= PROBES - 1 and len(set(got.values())) > 2 and not (found or before)
             if (exact >= 2 or seems) and (exact, likely) > best:
@@ -187,7 +187,9 @@ def _best_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[OwnWay, bo
     return found
 
 
-def own_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[Solver, list[Message]] | None:
+def own_way(
+    solver: Solver, runs: History, run_copy: RunCopy
+) -> tuple[Solver, list[Message]] | None:
     """Return a copy that is run with the program's own input and output convention, or None.
 
     Also return the messages that describe that convention.
@@ -195,7 +197,7 @@ def own_way(solver: Solver, runs: Runs, run_copy: RunCopy) -> tuple[Solver, list
     extra = any(
         run.failure and run.failure.how in ("unreadable", "output") for run in runs.values()
     )
-    slow = any(run.passed_a_limit for run in runs.values())
+    slow = any(run.exceeded_a_limit for run in runs.values())
     # One that never sees the dice may pass a sample by chance.
     unread = all(run.unread for run in runs.values())
     suspect = extra or unread or (len(runs.failing) == len(runs) and not slow)

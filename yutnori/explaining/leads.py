@@ -10,16 +10,18 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from oracle.mistakes import STYLE, Fit, without
-from reports.findings import Lead
-from yutnori.checking.log import Log
+from reports.explanations import Lead
+from yutnori.checking.history import History
+from yutnori.checking.more import Lab
 from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.faults import Fault
+from yutnori.explaining.mutating.bench import Subject
+from yutnori.explaining.mutating.locating import Experiment, Suspect, experiment
 from yutnori.languages import syntax as s
 from yutnori.languages.syntax import Parsed
-from yutnori.mutating.bench import Lab, Subject
-from yutnori.mutating.locating import Experiment, Suspect, experiment
 from yutnori.running.process import Cancelled
 from yutnori.running.protection import protection
+from yutnori.running.solvers import Solver
 
 SURE = 0.95  # With such a score, a mutant changes the failing tests and hardly any other.
 # For the other kinds, the fault is often missing code, and then some innocent line ranks first.
@@ -28,24 +30,25 @@ BUILD = 1.0  # Seconds. With less left, the mutants are not even built.
 
 
 def subject_of(evidence: Evidence) -> Subject | None:
-    if not ((tracer := evidence.tracer) and evidence.traces):
+    tracer = evidence.tracer
+    if not (tracer and evidence.traces):
         return None
     first = evidence.traces[0]
     reading = replace(tracer.reading, best=first.best_sites, moves=first.move_sites)
     return Subject(replace(tracer.solver, files=tracer.files), tracer.parsed, reading)
 
 
-def mutated(log: Log, evidence: Evidence, fit: Fit) -> Experiment:
+def mutated(solver: Solver, runs: History, evidence: Evidence, fit: Fit, lab: Lab) -> Experiment:
     """Run the mutants of a user's own text, but only where the sandbox stops their writes."""
     if not any(mistake.kind in LOCATED for mistake in fit):
         return Experiment()
-    subject, budget = subject_of(evidence), log.budget.for_mutants()
-    is_confined = protection() and not log.solver.unconfined
-    if not (subject and is_confined) or log.solver.altered or budget.left() < BUILD:
+    subject, budget = subject_of(evidence), lab.budget.for_mutants()
+    is_confined = protection() and not solver.unconfined
+    if not (subject and is_confined) or solver.altered or budget.left() < BUILD:
         return Experiment()
-    lab = Lab(log.pool, budget, log.progress)
+    lab = lab._replace(budget=budget)
     with suppress(Cancelled):  # After Ctrl-C, the mistake is still reported.
-        return experiment(subject, log.runs, without(fit, STYLE), evidence.prunes, lab)
+        return experiment(subject, runs, without(fit, STYLE), evidence.prunes, lab)
     return Experiment()
 
 
@@ -53,7 +56,7 @@ def _directness(program: Parsed, node: Node) -> int:
     """A flag, a call or a store only passes on what a comparison elsewhere finds."""
     functions = program.every(s.FUNCTION)
     if node.type == "expression_statement" or any(
-        program.calls(call, each) for call in s.inside(node, s.CALL) for each in functions
+        program.calls(call, function) for call in s.inside(node, s.CALL) for function in functions
     ):
         return 0
     return len(s.names(node)) + any(s.inside(node, s.PLACE))
@@ -64,7 +67,8 @@ def _surely_wrong(
 ) -> Suspect | None:
     """Return the code whose mutant changes just this fault's failing tests, if there is any."""
     located = {own.mistake: own.suspects for own in found.faults}
-    suspects = located.get(fault.mistake, located.get(None, []) if is_alone else [])
+    unnamed = located.get(None, [])
+    suspects = located.get(fault.mistake, unnamed if is_alone else [])
     if not (found.finished and suspects):
         return None
     tied = [suspect for suspect in suspects if suspect.rank >= SURE * suspects[0].rank]

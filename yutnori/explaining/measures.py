@@ -11,21 +11,28 @@ from typing import NamedTuple
 import numpy as np
 
 from oracle.board import START
-from oracle.compiled import FAULTS, Ints, answers
+from oracle.compiled import FAULTS, answers
 from oracle.dice import Dice
+from oracle.jit import Ints
 from oracle.mistakes import Fit, Mistake, listed, rules_for
+from oracle.packing import (
+    last_gain,
+    parent,
+)
 from oracle.plays import CODE, TURN, allowed, every_play, pieces_at
 from oracle.rules import NotModelled, Rules
 from oracle.search import best_play
 from yutnori.explaining.candidates import Turn, at_work_in, false_blocks, usual
 from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.fitting import Loss
-from yutnori.tracing.traces import TracedPlays
+from yutnori.explaining.tracing.traces import TracedPlays
 
 ILLEGAL = 3  # The weight of an illegal play against a missed one, which may be mere pruning.
 SPREAD = 6  # Departures of each kind that are taken from a trace, for candidates and a first heat.
 HEATS = (4, 0), (10, 6), (28, 20)  # Unexplained answers, and explained ones that must stay so.
-WRONG, RIGHT = 110, 50  # The answers on which fits are ranked.
+# The answers on which fits are ranked. Each costs a search for every finalist.
+WRONG = 110
+RIGHT = 50
 
 
 def _spread(keys: Ints) -> list[int]:
@@ -42,7 +49,7 @@ class Change(NamedTuple):
 
 class Departures:
     def __init__(self, evidence: Evidence) -> None:
-        self.traces = [each for each in evidence.traces if not each.layered]
+        self.traces = [trace for trace in evidence.traces if not trace.layered]
         self._prunes = evidence.prunes
         self._wrong = Evidence({dice: evidence.scores[dice] for dice in evidence.misses(())[:2]})
 
@@ -52,7 +59,7 @@ class Departures:
         return illegal, missed[:0] if self._prunes else missed
 
     def loss(self, rules: Rules, traces: Sequence[TracedPlays] = ()) -> float:
-        both = (self.counted(each, rules) for each in traces or self.traces)
+        both = (self.counted(trace, rules) for trace in traces or self.traces)
         return sum(ILLEGAL * len(illegal) + len(missed) for illegal, missed in both)
 
     def loss_of(self, fit: Fit) -> float:
@@ -80,13 +87,13 @@ class Departures:
     def _turns(self, rules: Rules) -> Iterator[Turn]:
         """Yield each piece that could have moved, in each position before a first departure."""
         for trace in self._worst(rules):
-            for key in (
-                k for keys in self.counted(trace, rules) for k in _spread(trace.shortest(keys))
-            ):
-                rows = every_play(trace.dice, rules, key >> 6)
-                for row in rows[(rows[:, CODE] == key >> 6) & (rows[:, TURN] < len(trace.dice))]:
+            illegal, missed = map(trace.shortest, self.counted(trace, rules))
+            for key in _spread(illegal) + _spread(missed):
+                rows = every_play(trace.dice, rules, parent(key))
+                goes_on = rows[:, TURN] < len(trace.dice)
+                for row in rows[(rows[:, CODE] == parent(key)) & goes_on]:
                     pieces, die = pieces_at(row, rules), trace.dice[row[TURN]]
-                    yield from (Turn(pieces, origin, die, key & 63) for origin in pieces)
+                    yield from (Turn(pieces, origin, die, last_gain(key)) for origin in pieces)
 
     def candidates(self, rules: Rules) -> Iterator[list[Mistake]]:
         if rules.search:
@@ -94,7 +101,11 @@ class Departures:
         turns = list(dict.fromkeys(self._turns(rules)))
         # No one move shows a faulty search. It is tried only if it gives the first wrong answers.
         general = at_work_in(turns, usual())
-        yield [m for m in general if m.family != "searches" or not self._wrong.misses((m,))]
+        yield [
+            mistake
+            for mistake in general
+            if mistake.family != "searches" or not self._wrong.misses((mistake,))
+        ]
         yield [*at_work_in(turns, listed("rare")), *false_blocks(turns)]
 
     def changes(self, before: Fit, after: Fit) -> list[Change]:
@@ -105,7 +116,7 @@ class Departures:
                 old, new = (self.counted(trace, rules_for(*f, lanes=True)) for f in (before, after))
                 for kind, (a, b) in enumerate(zip(old, new, strict=True)):
                     counts[kind] += len(a), len(np.setdiff1d(a, b)), len(np.setdiff1d(b, a))
-        return [Change(*each) for each in counts.tolist()]
+        return [Change(*row) for row in counts.tolist()]
 
 
 class WrongAnswers:

@@ -5,16 +5,7 @@ from collections.abc import Sequence
 from oracle import suite
 from oracle.mistakes import Mistake
 from oracle.table import right_answers
-from reports.findings import (
-    Departure,
-    Diagnosis,
-    Explanation,
-    Lead,
-    Line,
-    Match,
-    Part,
-    Trace,
-)
+from reports.explanations import Departure, Diagnosis, Explanation, Lead, Line, Match, Part, Trace
 from yutnori.explaining.accounts import Account
 from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.faults import Fault
@@ -24,10 +15,12 @@ from yutnori.explaining.trials import table_of
 def _same_as(made: Mistake, account: Account) -> tuple[str, ...]:
     for behaviour in suite.load().behaviours:
         if account.fit == behaviour.mistakes[:1]:
-            return tuple(each.id for each in behaviour.mistakes[1:])
-    others = [each[-1] for each in account.equals if each[:-1] == account.fit[:-1]]
+            return tuple(mistake.id for mistake in behaviour.mistakes[1:])
+    others = [rival[-1] for rival in account.equals if rival[:-1] == account.fit[:-1]]
     # Another name for the same change is no news.
-    news = [each.id for each in others if (each.kind, each.squares) != (made.kind, made.squares)]
+    news = [
+        other.id for other in others if (other.kind, other.squares) != (made.kind, made.squares)
+    ]
     return tuple(news[:2]) if made == account.fit[-1] else ()
 
 
@@ -38,11 +31,10 @@ def explanation(faults: Sequence[Fault], account: Account) -> Explanation | None
         for fault in faults
         if (made := fault.mistake)
     )
-    wrong, table = set(evidence.misses(())), table_of(fit) if exact else None
-    explained, right = (
-        len(wrong.difference(evidence.misses(fit))),
-        len(evidence.answers) - len(wrong),
-    )
+    wrong = set(evidence.misses(()))
+    explained = len(wrong.difference(evidence.misses(fit)))
+    right = len(evidence.answers) - len(wrong)
+    table = table_of(fit) if exact else None
     count = None if table is None else int((table != right_answers()).sum())
     return Explanation(exact, explained, len(wrong), parts, right, count) if parts else None
 
@@ -52,7 +44,9 @@ def diagnosis(told: Explanation | None) -> Diagnosis | None:
     if not (told and told.exact and told.wrong_inputs and len(told.parts) == 1):
         return None
     (part,) = told.parts
-    if not (part.scene and any(part.made in each.mistakes for each in suite.load().behaviours)):
+    if not (
+        part.scene and any(part.made in behaviour.mistakes for behaviour in suite.load().behaviours)
+    ):
         return None
     scene, matches = part.scene, tuple(map(Match, (part.id, *part.same_as)))
     counts = told.wrong_inputs, told.wrong_answers, told.right_answers
@@ -60,17 +54,26 @@ def diagnosis(told: Explanation | None) -> Diagnosis | None:
 
 
 def trace(faults: Sequence[Fault], leads: Sequence[Lead], evidence: Evidence) -> Trace | None:
-    if not (evidence.traces and (tracer := evidence.tracer)):
+    tracer = evidence.tracer
+    if not (evidence.traces and tracer):
         return None
     departures = []
     for fault in faults:
         id = fault.mistake.id if fault.mistake else None
-        lines = tuple(Line(each.line, " ", each.text) for each in leads if each.mistake == id)
+        lines = tuple(Line(lead.line, " ", lead.text) for lead in leads if lead.mistake == id)
         if seen := fault.seen:
-            where = seen.kind, seen.trace.dice, seen.play, lines[0].number if lines else None
-            departures.append(
-                Departure(*where, id, lines, seen.cut_off, True, seen.scores, seen.whole)
+            departure = Departure(
+                seen.kind,
+                seen.trace.dice,
+                seen.play,
+                line=lines[0].number if lines else None,
+                mistake=id,
+                shown=lines,
+                cut_off=seen.cut_off,
+                scores=seen.scores,
+                whole=seen.whole,
             )
-    plays = [each for each in evidence.traced.values() if isinstance(each, int)]
+            departures.append(departure)
+    plays = [outcome for outcome in evidence.traced.values() if isinstance(outcome, int)]
     source = tracer.parsed.data.decode() if leads else ""
     return Trace(len(plays), sum(plays), tuple(departures), source)

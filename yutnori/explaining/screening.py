@@ -7,7 +7,8 @@ from oracle import suite
 from oracle.dice import Dice
 from oracle.mistakes import Fit
 from yutnori.checking.budget import Phase
-from yutnori.checking.log import Log
+from yutnori.checking.history import has_failed
+from yutnori.checking.more import RunMore
 from yutnori.explaining.evidence import Evidence, gather, traced_until
 from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Departures
@@ -19,22 +20,25 @@ def stands_in(evidence: Evidence) -> bool:
     return evidence.clean.issuperset(suite.revealing()) and not evidence.traces[0].layered
 
 
-def screened(log: Log, evidence: Evidence, inputs: Sequence[Dice]) -> tuple[Evidence, Fit]:
+def screened(more: RunMore, evidence: Evidence, inputs: Sequence[Dice]) -> tuple[Evidence, Fit]:
     """Trace two revealing inputs and then these, for as long as all are clean.
 
     If a mistake shows, run the solver where that changes the answer. Return the evidence, and any
     mistakes that account for every departure but change no answer.
     """
 
-    def enough(now: Evidence) -> object:
-        return log.runs.failing or len(now.clean) < len(now.traced)
+    def enough(now: Evidence) -> bool:
+        return has_failed(more.so_far()) or len(now.clean) < len(now.traced)
 
-    evidence = gather(log, evidence, suite.revealing()[:2], Phase.ESSENTIAL, trace=True)
-    evidence = traced_until(enough, evidence, inputs, Phase.ESSENTIAL, partial(gather, log))
-    if log.runs.failing or not (plays := Departures(evidence)).loss_of(()):
+    evidence = gather(more, evidence, suite.revealing()[:2], Phase.ESSENTIAL, trace=True)
+    evidence = traced_until(enough, evidence, inputs, Phase.ESSENTIAL, partial(gather, more))
+    if has_failed(more.so_far()):
         return evidence, ()
-    fits = search(plays, partial(log.budget.spent, Phase.ESSENTIAL))
+    plays = Departures(evidence)
+    if not plays.loss_of(()):
+        return evidence, ()
+    fits = search(plays, partial(more.lab.budget.spent, Phase.ESSENTIAL))
     for fit in fits:
-        log.ask(witnesses(fit), Phase.ESSENTIAL, until=lambda: log.runs.failing)
+        more.ask(witnesses(fit), Phase.ESSENTIAL, until=has_failed)
     is_harmless = not plays.loss_of(fits[0]) and apart(fits[0], (), [], 1) is None
     return evidence, fits[0] if is_harmless else ()

@@ -15,7 +15,8 @@ from oracle.mistakes import Fit, rules_for
 from oracle.table import all_answers, right_answers, simplest
 from yutnori.explaining.evidence import Evidence
 
-POOL, SIMULATED = 1000, 100  # Inputs to look among. A faulty search is slow to simulate.
+POOL = 1000  # Inputs on which two fits are compared, before their whole tables are.
+SIMULATED = 100  # The same for a faulty search, which is slow to simulate and has no table.
 
 
 def neighbours(inputs: Iterable[Dice]) -> Iterator[Dice]:
@@ -30,12 +31,18 @@ def neighbours(inputs: Iterable[Dice]) -> Iterator[Dice]:
 @lru_cache(maxsize=4)
 def table_of(fit: Fit) -> Table | None:
     rules = rules_for(*fit)
-    return None if rules.search else all_answers(rules) if fit else right_answers()
+    if rules.search:
+        return None
+    return all_answers(rules) if fit else right_answers()
 
 
 def witnesses(fit: Fit) -> list[Dice]:
     """Return the simplest input on which these mistakes change the answer, and the last."""
-    if (table := table_of(fit)) is None or not (wrong := table != right_answers()).any():
+    table = table_of(fit)
+    if table is None:
+        return []
+    wrong = table != right_answers()
+    if not wrong.any():
         return []
     return [simplest(wrong), dice_at(int(np.flatnonzero(wrong)[-1]))]
 
@@ -53,12 +60,9 @@ def apart(fit: Fit, other: Fit, pool: Sequence[Dice], count: int) -> list[Dice] 
     pool = pool[:SIMULATED] if one.search or another.search else pool
     differs = answers(pool, one) != answers(pool, another)
     found = [pool[i] for i in np.flatnonzero(differs)[:count]]
-    if (
-        len(found) == count
-        or (ours := table_of(fit)) is None
-        or (theirs := table_of(other)) is None
-    ):
+    if len(found) == count or one.search or another.search:
         return found
+    ours, theirs = table_of(fit), table_of(other)
     indexes = np.flatnonzero(ours != theirs)
-    spread = (dice_at(int(each)) for each in indexes[:: len(indexes) // count + 1])
+    spread = (dice_at(int(index)) for index in indexes[:: len(indexes) // count + 1])
     return [*found, *islice(spread, count - len(found))] or None

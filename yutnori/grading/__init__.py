@@ -1,1 +1,1 @@
-"""Grade the submissions of a whole class."""
+"""Grades the submissions of a whole class. `grade` is the entrance."""

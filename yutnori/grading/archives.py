@@ -16,12 +16,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reports.encoding import decode_name
-from reports.words import Problem, os_errors_as, our_fault
+from texts.encoding import decode_name
+from texts.problems import Problem, os_errors_as, our_fault
 
+# Limits far beyond any class, so that a wrong folder or a zip bomb is refused quickly.
 MOST_ENTRIES = 20_000
 MOST_BYTES = 500 << 20  # In a zip, unpacked.
-MOST_BYTES_A_FILE, MOST_BYTES_A_ZIP = 4 << 20, 64 << 20
+MOST_BYTES_A_FILE = 4 << 20
+MOST_BYTES_A_ZIP = 64 << 20
 MOST_DEPTH = 32
 # What systems, editors and IDEs leave among a student's files.
 _JUNK = re.compile(
@@ -70,7 +72,7 @@ def _too_deep(parts: Parts) -> Entry:
 def _in_folder(folder: Path, parts: Parts, ours: Path, found: Listing) -> None:
     with os_errors_as("cannot-read", path=parts[-1] if parts else str(folder)):
         paths = sorted(folder.iterdir())
-    for path in (each for each in paths if each.resolve() != ours):
+    for path in (child for child in paths if child.resolve() != ours):
         own = *parts, _readable(os.fsencode(path.name))
         if _JUNK.fullmatch(path.name):
             found.left_out["/".join(own)] = None
@@ -127,11 +129,11 @@ def _opened(file: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
 
 def _in_zip(opened: Callable[[], zipfile.ZipFile], path: str, under: Parts, found: Listing) -> None:
     members = opened().infolist()
-    if len(members) > MOST_ENTRIES or sum(each.file_size for each in members) > MOST_BYTES:
+    if len(members) > MOST_ENTRIES or sum(member.file_size for member in members) > MOST_BYTES:
         raise Problem("zip-too-large", path=path, entries=MOST_ENTRIES, size=MOST_BYTES >> 20)
     for info in members:
         name = _readable(_name_in_zip(info)).replace("\\", "/")
-        parts = (*under, *(each for each in name.split("/") if each not in ("", ".")))
+        parts = (*under, *(piece for piece in name.split("/") if piece not in ("", ".")))
         junk = next((i for i, part in enumerate(parts) if _JUNK.fullmatch(part)), None)
         if ".." in parts or re.match(r"/.|\w:/", name):
             found.left_out["/".join((*under, name))] = None

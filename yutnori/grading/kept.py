@@ -10,8 +10,8 @@ from pathlib import Path
 from oracle.dice import Dice
 from reports import files, stored
 from reports.findings import Facts
-from yutnori.running.access import OUR_FOLDERS
 from yutnori.running.solvers import Source
+from yutnori.sandbox.entrance import OUR_FOLDERS
 
 FORMAT = 1
 _DAMAGE = (OSError, ValueError, LookupError, TypeError, RecursionError)

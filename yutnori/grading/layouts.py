@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from reports.words import Message, Problem, message
+from texts.problems import Problem
+from texts.words import Message, message
 
 LAYOUTS = ("plain", "sections", "versions", "canvas", "moodle", "blackboard", "forms")
 
@@ -55,27 +56,31 @@ def read(names: Sequence[str], layout: str) -> dict[str, Name]:
     if layout != "blackboard":
         return found
     # The assignment's name comes first, and both it and a user name may hold underscores.
-    words = zip(*(each.student.split("_")[:-1] for each in found.values()), strict=False)
-    shared = sum(len(same[0]) + 1 for same in takewhile(lambda each: len(set(each)) == 1, words))
-    return {name: each._replace(student=each.student[shared:]) for name, each in found.items()}
+    words = zip(*(named.student.split("_")[:-1] for named in found.values()), strict=False)
+    shared = sum(
+        len(same[0]) + 1 for same in takewhile(lambda column: len(set(column)) == 1, words)
+    )
+    return {name: named._replace(student=named.student[shared:]) for name, named in found.items()}
 
 
 def resembled(names: Sequence[str]) -> str | None:
     """Return the export layout whose pattern most of these names fit, or None."""
-    return next((each for each in SYSTEMS if len(read(names, each)) > len(names) / 2), None)
+    return next((system for system in SYSTEMS if len(read(names, system)) > len(names) / 2), None)
 
 
 def chosen(names: Sequence[str], said: list[Message]) -> str:
     """Return a layout that cannot merge two people. Raise Problem if none is safe."""
     if not (layout := resembled(names)):
-        if any(each.student in map(stem, names) for each in read(names, "versions").values()):
+        if any(
+            versioned.student in map(stem, names) for versioned in read(names, "versions").values()
+        ):
             said.append(message("perhaps-versions"))
         return "plain"
     fitting, system = read(names, layout), SYSTEMS[layout]
-    files = Counter(each.student for each in fitting.values())
-    certain = layout in _CERTAIN and all(re.fullmatch(_CERTAIN[layout], each) for each in fitting)
+    files = Counter(named.student for named in fitting.values())
+    certain = layout in _CERTAIN and all(re.fullmatch(_CERTAIN[layout], name) for name in fitting)
     one_file_each = len({re.split(r"_\d+_", name)[0] for name in fitting}) == len(fitting)
-    anonymous = all(re.match(r"(?i)(late_)?anon_", each) for each in fitting)
+    anonymous = all(re.match(r"(?i)(late_)?anon_", name) for name in fitting)
     if certain or (layout == "canvas" and (one_file_each or anonymous)):
         said.append(message("taken-for-an-export", system=system))
         return layout

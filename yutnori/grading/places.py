@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from reports import files
-from reports.words import Problem, os_errors_as
+from texts.problems import Problem, os_errors_as
 from yutnori.grading.records import INDEX, KEPT, LOCK, PAGES, RECORD, SHEET, UNFINISHED_SHEET
 from yutnori.languages import language_of
 

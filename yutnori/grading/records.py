@@ -12,10 +12,12 @@ from pathlib import Path
 import filelock
 import msgspec
 
-from reports import files, words
+from reports import files
 from reports.classes import Grade
-from reports.encoding import decode
-from reports.words import Message, Problem, message, os_errors_as
+from texts import words
+from texts.encoding import decode
+from texts.problems import Problem, os_errors_as
+from texts.words import Message, message
 
 SHEET, INDEX, PAGES = "grades.csv", "index.html", "students"
 UNFINISHED_SHEET = "grades-unfinished.csv"
@@ -69,16 +71,16 @@ class Record:
                 (into / name).unlink()
 
     def changes(self, grades: Sequence[Grade], checked: Sequence[str]) -> Iterator[Message]:
-        new = [each.student for each in grades if each.student not in self.files]
+        new = [grade.student for grade in grades if grade.student not in self.files]
         again = [student for student in sorted(checked) if student not in new]
-        gone = sorted(self.files.keys() - {each.student for each in grades})
+        gone = sorted(self.files.keys() - {grade.student for grade in grades})
         for id, students in ("new", new), ("checked-again", again), ("gone", gone):
             if students and self.files:
                 yield message(f"students-{id}", names=", ".join(students))
-        for each in grades:
-            if (before := self.verdicts.get(each.student, each.verdict)) != each.verdict:
-                was, now = (message(f"verdict-{name or 'none'}") for name in (before, each.verdict))
-                yield message("verdict-changed", name=each.student, was=was, now=now)
+        for row in grades:
+            if (before := self.verdicts.get(row.student, row.verdict)) != row.verdict:
+                was, now = (message(f"verdict-{name or 'none'}") for name in (before, row.verdict))
+                yield message("verdict-changed", name=row.student, was=was, now=now)
 
     def save(self, into: Path) -> None:
         files.write_bytes(into / RECORD, msgspec.json.encode(self))

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reports.words import Message, Problem, message
+from texts.problems import Problem
+from texts.words import Message, message
 from yutnori.grading import layouts
 from yutnori.grading.archives import MOST_BYTES_A_FILE, Entry, Listing
 from yutnori.languages import language_of
@@ -46,13 +47,13 @@ def _less_the_top_folder(entries: Sequence[Entry], said: list[Message]) -> Seque
     while len(tops := _tops(entries)) == 1:
         (top,) = tops
         within = _within(top, entries)
-        names = {each.parts[0] for each in within}
+        names = {inner.parts[0] for inner in within}
         only_a_folder = len(names) == 1 and names != {"src"} and any(e.parts[1:] for e in within)
         if not (len(_tops(within)) > 1 or only_a_folder or layouts.resembled(sorted(names))):
             said += [message("taken-for-a-student", name=top)] if within else []
             break
         said.append(message("taken-for-the-class", name=top))
-        entries = within + [each for each in entries if each.parts[0] != top]
+        entries = within + [entry for entry in entries if entry.parts[0] != top]
     return entries
 
 
@@ -86,8 +87,8 @@ def _as_first_named(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _submission(student: str, owned: Sequence[Owned], layout: str) -> Submission:
-    found = Submission(is_folder=all(each.is_in_a_folder for each in owned))
-    latest = max((each.version for each in owned), key=lambda version: (len(version), version))
+    found = Submission(is_folder=all(file.is_in_a_folder for file in owned))
+    latest = max((file.version for file in owned), key=lambda version: (len(version), version))
     for version, entry, _ in owned:
         if entry.read or entry.problem:
             (found.entries if version == latest else found.superseded).append(entry)
@@ -104,8 +105,8 @@ def _of_one_list(
 ) -> dict[str, Submission]:
     entries, left_out = listing
     tables = {e.parts[0] for e in entries if e.read and e.parts[0].lower().endswith(_SPREADSHEETS)}
-    names = sorted({each.parts[0] for each in entries})
-    layout = layout or layouts.chosen([each for each in names if each not in tables], said)
+    names = sorted({entry.parts[0] for entry in entries})
+    layout = layout or layouts.chosen([name for name in names if name not in tables], said)
     named, own = layouts.read(names, layout), defaultdict(list)
     for entry in entries:
         if entry.parts[0] in tables - named.keys():  # Such as the teacher's roster.
@@ -121,10 +122,10 @@ def by_student(listing: Listing, layout: str | None, said: list[Message]) -> dic
     entries = list(_less_the_top_folder(listing.entries, said))
     if layout != "sections":
         return _of_one_list(listing._replace(entries=entries), layout, said)
-    sections = sorted({each.parts[0] for each in entries if each.parts[1:]})
-    loose = [each for each in entries if each.parts[0] not in sections]
+    sections = sorted({entry.parts[0] for entry in entries if entry.parts[1:]})
+    loose = [entry for entry in entries if entry.parts[0] not in sections]
     found = _of_one_list(listing._replace(entries=loose), "plain", said)
     for section in sections:
         students = _of_one_list(listing._replace(entries=_within(section, entries)), None, said)
-        found |= {f"{section}/{student}": each for student, each in students.items()}
+        found |= {f"{section}/{student}": submission for student, submission in students.items()}
     return found

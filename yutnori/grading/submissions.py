@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from reports.words import Problem, os_errors_as
+from texts.problems import Problem, os_errors_as
 from yutnori.grading.archives import MOST_BYTES_A_FILE, Entry
 from yutnori.languages import LANGUAGES, language_of, sources
 from yutnori.running.solvers import Source
@@ -14,7 +14,12 @@ from yutnori.running.solvers import Source
 # Every submission seems to lie here, so that nothing in a result depends on whose it is.
 HOME = os.path.abspath("/submission")
 MOST_CANDIDATES = 50  # Each is built and run.
-_HEADERS = (".hh", ".hxx", ".json", *(each for language in LANGUAGES for each in language.headers))
+_HEADERS = (
+    ".hh",
+    ".hxx",
+    ".json",
+    *(suffix for language in LANGUAGES for suffix in language.headers),
+)
 _ARCHIVES = (".zip", ".rar", ".7z", ".egg", ".alz", ".tar", ".gz", ".tgz")
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")
 
@@ -47,9 +52,9 @@ def _contents(entries: Sequence[Entry]) -> dict[str, bytes]:
     for entry in entries:
         if entry.problem:
             raise entry.problem
-    sources = [each for each in entries if language_of(each.parts[-1])]
-    headers = [each for each in entries if each.parts[-1].lower().endswith(_HEADERS)]
-    unopened = [each for each in entries if each.parts[-1].lower().endswith(_ARCHIVES)]
+    sources = [entry for entry in entries if language_of(entry.parts[-1])]
+    headers = [entry for entry in entries if entry.parts[-1].lower().endswith(_HEADERS)]
+    unopened = [entry for entry in entries if entry.parts[-1].lower().endswith(_ARCHIVES)]
     if (sources and unopened) or len(sources) > MOST_CANDIDATES:
         raise Problem(
             "several-candidates", names=", ".join(map(name_of, sources[:4] + unopened[:4]))

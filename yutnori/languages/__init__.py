@@ -1,4 +1,4 @@
-"""One module per language: its build, its local files, its hints and its syntax."""
+"""One module per language: its build, files, hints and syntax. `language_of` is the entrance."""
 
 from pathlib import PurePath
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reports.words import Message, message
+from texts.words import Message, message
 from yutnori.languages.language import (
     NATIVE,
     Language,
@@ -88,7 +88,7 @@ C = Language(
     trivial='#include <stdio.h>\nint main(void) { puts("0"); return 0; }\n',
     build=f"gcc {{source}} -o {{out}}/program -std=gnu11 {_FLAGS}",
     # The judge's GCC only warns of these. GCC 14 and clang 16 refuse them.
-    gcc_flags=tuple(f"-Wno-{each}" for each in _ONCE_WARNINGS),
+    gcc_flags=tuple(f"-Wno-{warning}" for warning in _ONCE_WARNINGS),
     # On the judge it does nothing. On Windows it would print, and wait for a key.
     prepared=lambda source: re.sub(_PAUSE, "(0)", source),
     neighbours=referred_to(r'^[ \t]*#[ \t]*include\s*"([^"\n]+)"'),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from reports.words import Message, message
+from texts.words import Message, message
 from yutnori.languages.language import JVM, QUOTED_PATH, Language, Syntax, probe
 
 # Without -UsePerfData a killed JVM leaves a file in /tmp.
@@ -53,7 +53,7 @@ def _main_class(classes: Path, source: Path) -> str | None:
     # JDK 25 would start any method of that name, and the judge's only this one.
     code = _NOT_CODE.sub(" ", source.read_text("utf-8"))
     modifiers = re.findall(r"([\w\s]*)\bvoid\s+main\s*\((?!\s*\))", code)
-    if not any({"public", "static"} <= set(each.split()) for each in modifiers):
+    if not any({"public", "static"} <= set(words.split()) for words in modifiers):
         return None
     names = [
         ".".join(file.relative_to(classes).with_suffix("").parts)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from reports.words import Message
+from texts.words import Message
 
 Lines = list[tuple[int, str]]
 NOTHING = r"(?!)"

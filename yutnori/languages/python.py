@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from reports.words import Message, message
+from texts.words import Message, message
 from yutnori.languages.language import OTHER, QUOTED_PATH, Language, Syntax, probe, without
 
 _COMMENTS = r"""(""\"(?s:.*?)""\"|'''(?s:.*?)'''|#.*)|"[^"\n]*"|'[^'\n]*'"""
@@ -65,12 +65,12 @@ def named_files(file: Path, text: str, roots: list[Path], generous: bool) -> Ite
             yield file.parents[level - 1] / "__init__.py"
             yield from _module_files(file.parents[level - 1], name)
     constants = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    strings = sorted({each for each in constants if generous and isinstance(each, str)})
+    strings = sorted({constant for constant in constants if generous and isinstance(constant, str)})
     # A string may name a module, a data file, or a folder that holds either.
-    modules += [each for each in strings if re.fullmatch(r"\w[\w.]*", each)]
+    modules += [string for string in strings if re.fullmatch(r"\w[\w.]*", string)]
     bases = [*roots, Path.cwd()]
     for base in bases:
-        for path in (base / each for each in strings):
+        for path in (base / string for string in strings):
             yield path
             if os.path.isdir(path) and (folder := Path(os.path.abspath(path))) not in bases:
                 bases.append(folder)
@@ -78,7 +78,7 @@ def named_files(file: Path, text: str, roots: list[Path], generous: bool) -> Ite
     for name in modules:
         # On a judge, a neighbour called queue.py does not hide the standard library's.
         if generous or name.split(".")[0] not in sys.stdlib_module_names:
-            yield from (each for root in roots for each in _module_files(root, name))
+            yield from (module for root in roots for module in _module_files(root, name))
 
 
 def _notes(source: str, files: Collection[str], _: str) -> Iterator[Message]:
@@ -103,7 +103,7 @@ def _only_function(source: str) -> str | None:
 def _with_probe(source: str) -> str:
     """Insert the probe after any import from `__future__`, which must come first."""
     start = max(
-        (each.end() for each in re.finditer(r"(?m)^from __future__ .*\n", source)), default=0
+        (found.end() for found in re.finditer(r"(?m)^from __future__ .*\n", source)), default=0
     )
     return source[:start] + probe("probe.py.txt") + source[start:]
 

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from reports.encoding import decode
-from reports.words import Problem, os_errors_as
+from texts.encoding import decode
+from texts.problems import Problem, os_errors_as
 from yutnori.languages import LANGUAGES, python
 from yutnori.languages.language import Language
 
-SIZE_LIMIT = 64 << 20
-_BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.suffixes + each.headers}
+SIZE_LIMIT = 64 << 20  # For all of a solver's files, which are held in memory and copied.
+_BY_SUFFIX = {suffix: known for known in LANGUAGES for suffix in known.suffixes + known.headers}
 
 
 def paths_in(text: str, folder: Path) -> list[Path]:
@@ -25,7 +25,12 @@ def paths_in(text: str, folder: Path) -> list[Path]:
     words = {word for word in (*quoted, *re.findall(r"[\w./-]+", text)) if word.strip("/.")}
     folders = {folder, *(folder / word for word in words if os.path.isdir(folder / word))}
     # "$HERE/a.py" leaves the word "/a.py".
-    paths = {base / each for base in folders for word in words for each in (word, word.lstrip("/"))}
+    paths = {
+        base / spelling
+        for base in folders
+        for word in words
+        for spelling in (word, word.lstrip("/"))
+    }
     return sorted(filter(os.path.exists, paths))
 
 
@@ -35,12 +40,12 @@ def _named(
     """Yield each file that this one may need, with the language that it is included as."""
     language = _BY_SUFFIX.get(file.suffix.lower(), includer)
     if language is python.PYTHON or re.match(r"#!.*(python|pypy)", text):
-        yield from ((each, None) for each in python.named_files(file, text, roots, generous))
+        yield from ((path, None) for path in python.named_files(file, text, roots, generous))
         return
     if language and language.neighbours:
-        yield from ((each, language) for each in language.neighbours(file, text))
+        yield from ((path, language) for path in language.neighbours(file, text))
     if generous:
-        yield from ((each, None) for each in paths_in(re.sub(r"\A#!.*", "", text), file.parent))
+        yield from ((path, None) for path in paths_in(re.sub(r"\A#!.*", "", text), file.parent))
 
 
 def gather(
@@ -53,16 +58,16 @@ def gather(
     waiting: list[tuple[Path, Language | None]] = [(path, None) for path in paths]
     size = 0
     files: dict[str, bytes] = {}
-    bases = [Path(each) for each in roots]
+    bases = [Path(root) for root in roots]
     if generous:
-        bases += [Path(each) for each in os.getenv("PYTHONPATH", "").split(os.pathsep) if each]
+        bases += [Path(entry) for entry in os.getenv("PYTHONPATH", "").split(os.pathsep) if entry]
     while waiting:
         path, includer = waiting.pop(0)
         file = Path(os.path.abspath(path))
         if str(file) in files:
             continue
         folders = file.parent, python.package_root(file.parent)
-        bases += [each for each in folders if each not in bases]
+        bases += [folder for folder in folders if folder not in bases]
         with os_errors_as("cannot-read", path=str(file)):
             size += file.stat().st_size
             if size > SIZE_LIMIT:
@@ -71,7 +76,7 @@ def gather(
         text = decode(content)
         if "\0" not in text:
             named = dict(reversed(list(_named(file, text, includer, bases, generous))))
-            waiting += [(each, named[each]) for each in sorted(named) if is_plain_file(each)]
+            waiting += [(path, named[path]) for path in sorted(named) if is_plain_file(path)]
     return files
 
 

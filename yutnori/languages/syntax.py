@@ -19,6 +19,7 @@ BLOCK = {"compound_statement", "block", "module"}
 LOOP = {"for_statement", "for_range_loop", "enhanced_for_statement", "while_statement"}
 FUNCTION = {"function_definition", "method_declaration", "constructor_declaration"}
 BRANCH = {"if_statement", "elif_clause", "while_statement"}
+CHOICE = {"if_statement", "elif_clause", "conditional_expression", "ternary_expression"}
 JUMP = {"continue_statement", "break_statement", "return_statement"}
 CALL = {"call_expression", "method_invocation", "call"}
 INDEXED = {"subscript_expression", "array_access", "subscript"}
@@ -32,7 +33,8 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 # Each question about a node walks its ancestors, so the time grows faster than the depth.
-MOST_DEPTH, MOST_BYTES = 100, 100_000
+MOST_DEPTH = 100
+MOST_BYTES = 100_000
 
 
 class TooLarge(Exception):
@@ -66,7 +68,7 @@ def rewritten(data: bytes, wraps: Iterable[Wrap]) -> str:
 
     Wraps may nest. Of two on the same bytes, the earlier goes outside.
     """
-    waiting = sorted(wraps, key=lambda each: (each.start, each.start < each.end, -each.end))[::-1]
+    waiting = sorted(wraps, key=lambda wrap: (wrap.start, wrap.start < wrap.end, -wrap.end))[::-1]
 
     def between(start: int, end: int) -> str:
         pieces = []
@@ -87,7 +89,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def inside(node: Node, roles: set[str]) -> Iterator[Node]:
-    return (each for each in walk(node) if each.type in roles)
+    return (inner for inner in walk(node) if inner.type in roles)
 
 
 def around(node: Node, roles: set[str]) -> Node | None:
@@ -110,7 +112,7 @@ def part(node: Node, *fields: str) -> Node | None:
 
 
 def parts(node: Node) -> list[Node]:
-    return [each for each in node.named_children if "comment" not in each.type]
+    return [child for child in node.named_children if "comment" not in child.type]
 
 
 def bare(node: Node) -> Node:
@@ -120,7 +122,7 @@ def bare(node: Node) -> Node:
 
 
 def names(node: Node) -> set[str]:
-    return {text(each) for each in inside(node, {"identifier"})}
+    return {text(name) for name in inside(node, {"identifier"})}
 
 
 def value(node: Node) -> int | None:
@@ -130,7 +132,7 @@ def value(node: Node) -> int | None:
 def operands(node: Node) -> Iterator[tuple[Node, Node, Node]]:
     """Yield (left, operator, right), more than once for Python's `a < b < c`."""
     if node.type in BINARY:
-        children = [each for each in node.children if "comment" not in each.type]
+        children = [child for child in node.children if "comment" not in child.type]
         yield from zip(children[::2], children[1::2], children[2::2], strict=False)
 
 
@@ -171,15 +173,15 @@ class Parsed:
         self.newline = "\r\n" if "\r\n" in source else "\n"
         self._locals: dict[tuple[Node, int], list[str]] = {}
         live = {number for number, _ in language.code(source)}
-        self._nodes = [each for each in walk(self.root) if line(each) in live]
+        self._nodes = [node for node in walk(self.root) if line(node) in live]
 
     def every(self, roles: set[str]) -> list[Node]:
-        return [each for each in self._nodes if each.type in roles]
+        return [node for node in self._nodes if node.type in roles]
 
     def beside(self, node: Node, types: set[str]) -> list[Node]:
         """Return the nodes of these types in the same function, but not in nested functions."""
         function = self.function_of(node)
-        return [each for each in inside(function, types) if self.function_of(each) == function]
+        return [inner for inner in inside(function, types) if self.function_of(inner) == function]
 
     def function_of(self, node: Node) -> Node:
         return around(node, FUNCTION) or self.root
@@ -217,11 +219,8 @@ class Parsed:
             elif node.type in DECLARATION and (plain := part(node, "declarator")):
                 target = plain if plain.type == "identifier" else None
             elif node.type == "assignment":
-                target, given, scope = (
-                    part(node, "left"),
-                    part(node, "right"),
-                    self.function_of(node),
-                )
+                target, given = part(node, "left"), part(node, "right")
+                scope = self.function_of(node)
             elif node.type in PARAMETER:
                 target, scope = part(node, "declarator", "name") or node, self.function_of(node)
             elif node.type in LOOP and (target := part(node, "left", "declarator", "name")):
@@ -238,22 +237,38 @@ class Parsed:
 
     def _locals_at(self, function: Node, byte: int) -> list[str]:
         seen = [
-            each.name
-            for each in self.variables
-            if each.since <= byte
-            and contains(each.scope, byte)
-            and contains(function, each.scope.start_byte)
-            and not (each.value and each.value.type in LIST and len(parts(each.value)) > 4)
+            variable.name
+            for variable in self.variables
+            if variable.since <= byte
+            and contains(variable.scope, byte)
+            and contains(function, variable.scope.start_byte)
+            and not (
+                variable.value and variable.value.type in LIST and len(parts(variable.value)) > 4
+            )
         ]
         return list(dict.fromkeys(reversed(seen)))
 
     def statements_in(self, function: Node) -> Iterator[Node]:
         blocks = (
-            each
-            for each in inside(function, BLOCK)
-            if self.function_of(parts(each)[0] if parts(each) else each) == function
+            block
+            for block in inside(function, BLOCK)
+            if self.function_of(parts(block)[0] if parts(block) else block) == function
         )
         return (statement for block in blocks for statement in parts(block))
 
     def line_at(self, number: int) -> str:
         return self.data.decode().split("\n")[number - 1].strip()
+
+
+def conditions(program: Parsed) -> list[Node]:
+    """Return every comparison, every condition of a branch, and each side of an `and` or `or`."""
+    found = [part(choice, "condition") for choice in program.every(CHOICE)]
+    for node in program.every(BINARY):
+        for left, operator, right in operands(node):
+            if text(operator) in (program.syntax.both, program.syntax.either):
+                found += [node, left, right]
+            elif text(operator) in (*COMPARISONS, "in", "not in"):
+                found.append(node)
+    nodes = dict.fromkeys(bare(node) for node in found if node)
+    of_loops = {bare(test) for loop in program.every(LOOP) if (test := part(loop, "condition"))}
+    return [node for node in nodes if node not in of_loops]

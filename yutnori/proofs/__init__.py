@@ -1,1 +1,1 @@
-"""Running a solver on every input: chunks, their records, and where they run."""
+"""Runs a solver on every input, in chunks that are recorded. `sweep` is the entrance."""

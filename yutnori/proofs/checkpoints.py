@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_state_path
 
-from oracle.dice import INPUTS
-from reports.words import os_errors_as
+from oracle.dice import INPUT_COUNT
+from texts.problems import os_errors_as
 
 FORMAT = 1
 
@@ -68,7 +68,7 @@ class Checkpoints:
     def __init__(self, folders: Sequence[Path], identity: str, keys: Sequence[str]) -> None:
         self._key = keys[0]
         self._file = folders[0] / f"{identity}-{self._key}-{secrets.token_hex(4)}.jsonl"
-        self.done = np.zeros(INPUTS, bool)
+        self.done = np.zeros(INPUT_COUNT, bool)
         self.ignored = 0  # Lines that are torn, damaged or of a newer format.
         with _using(folders[0]):
             files = [

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from threading import Event
 
 from oracle.dice import dice_at
-from reports.words import Message, Problem
+from texts.problems import Problem
+from texts.words import Message
 from yutnori.checking.results import unbuilt
-from yutnori.running.building import Unbuildable
+from yutnori.running.builds import Unbuildable
 from yutnori.running.process import Stop
 from yutnori.running.runner import Runner
 from yutnori.running.runs import Run

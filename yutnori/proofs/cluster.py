@@ -12,15 +12,16 @@ from contextlib import closing, contextmanager, suppress
 from distributed import Client, Reschedule, Worker, WorkerPlugin, get_worker
 from distributed.comm.addressing import get_address_host_port
 
-from reports.words import Message, Problem, message
+from texts.problems import Problem
+from texts.words import Message, message
 from yutnori.proofs.chunks import Swept, Workers, run_chunk, set_up
 from yutnori.running.process import Cancelled, Stop
 from yutnori.running.protection import Protection, protection, require
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Solver, wants_a_sandbox
 
-CONNECT_SECONDS = 10
-WAIT_FOR_WORKERS = 60
+CONNECT_SECONDS = 10  # A scheduler that is up answers at once.
+WAIT_FOR_WORKERS = 60  # Seconds. A lost worker may be restarting.
 
 
 class _Solver(WorkerPlugin):

@@ -14,7 +14,7 @@ def _imported(source: bytes) -> Iterator[str]:
     """Yield the imported names. It uses a regex, because parsing a large package takes seconds."""
     for module, several in _IMPORT.findall(source):
         names = [module] if module else re.findall(rb"(?:^|,)\s*(\w+)", several)
-        yield from (each.decode() for each in names)
+        yield from (name.decode() for name in names)
 
 
 def _spec(name: str, search: Sequence[str]) -> ModuleSpec | None:

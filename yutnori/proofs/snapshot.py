@@ -12,7 +12,7 @@ from yutnori.languages import sources
 from yutnori.languages.language import Limits
 from yutnori.languages.python import PYTHON
 from yutnori.proofs import packages
-from yutnori.running import building
+from yutnori.running import compiling
 from yutnori.running.solvers import Command, Function, Solver, Source
 from yutnori.running.workspace import map_paths
 
@@ -33,12 +33,14 @@ def _named_by(solver: Command, ours: Sequence[Path]) -> list[Path]:
         return path
 
     for argument in solver.argv[_is_tool(solver) :]:
-        map_paths(argument, lambda each: os.path.isabs(each) and os.path.exists(each), note)
+        map_paths(argument, lambda text: os.path.isabs(text) and os.path.exists(text), note)
         if not os.path.exists(argument):  # It may be a script, as after `sh -c`.
             named += sources.paths_in(argument, Path(solver.cwd))
     for folder in [path for path in named if path.is_dir() and path != path.parent]:
         inside = folder.rglob("*")
-        named += [each for each in inside if "/." not in f"/{each.relative_to(folder).as_posix()}"]
+        named += [
+            inner for inner in inside if "/." not in f"/{inner.relative_to(folder).as_posix()}"
+        ]
     theirs = (path for path in named if not any(map(path.is_relative_to, ours)))
     return sorted(filter(sources.is_plain_file, theirs))
 
@@ -75,7 +77,7 @@ def _packages(solver: Solver) -> dict[str, str]:
     if isinstance(solver, Function):
         return packages.digests(solver.files, [*solver.search, *sys.path])
     if isinstance(solver, Source) and solver.language is PYTHON:
-        return packages.digests(solver.files, list(map(str, building.installed(solver))))
+        return packages.digests(solver.files, list(map(str, compiling.installed(solver))))
     return {}
 
 
@@ -100,8 +102,8 @@ def keys(solver: Solver, toolchain: str) -> list[str]:
     home = os.path.dirname(path) or solver.cwd
     same = {
         "files": {
-            sources.relative(each, home): hashlib.sha256(content).hexdigest()
-            for each, content in files.items()
+            sources.relative(file, home): hashlib.sha256(content).hexdigest()
+            for file, content in files.items()
         },
         "main": os.path.basename(path),
         "function": function,

@@ -10,14 +10,15 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-from oracle.dice import INPUTS, Dice, beginning_with, index_of, spell
+from oracle.dice import INPUT_COUNT, Dice, beginning_with, index_of, spell
 from oracle.table import right_answers
 from reports import commands
 from reports.findings import Result, Sweep
 from reports.report import Findings
-from reports.words import Problem, message
-from yutnori import crosscheck
-from yutnori.checking import naming
+from texts.problems import Problem
+from texts.words import message
+from yutnori import crosscheck, system
+from yutnori.checking import judging, naming
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Options
@@ -27,14 +28,13 @@ from yutnori.explainer import explainer_for
 from yutnori.proofs import checkpoints, snapshot
 from yutnori.proofs.checkpoints import Checkpoints
 from yutnori.proofs.chunks import Swept, Workers, local_workers, set_up
-from yutnori.running import system
 from yutnori.running.process import Cancelled, Stop
 from yutnori.running.protection import Protection, protection
 from yutnori.running.runner import Runner
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Solver, wants_a_sandbox
 
-CHUNK_SIZES = (125, 625, 3125)
+CHUNK_SIZES = (125, 625, 3125)  # Powers of 5, so that a chunk never straddles a prefix.
 CHUNK_SECONDS = 2  # Long enough to hide scheduling costs, short enough that losing one is cheap.
 
 
@@ -58,7 +58,7 @@ def prove(
         raise Problem("needs-dask")
     folders = [Path(os.path.abspath(state))] if state else checkpoints.default_folders()
     checkpoints.ensure_usable(folders[0])
-    ours = [*folders, *(Path(os.path.abspath(each)) for each in outputs)]
+    ours = [*folders, *(Path(os.path.abspath(output)) for output in outputs)]
     proof = _Proof(options, prefix, folders, bool(state), outputs, ours, scheduler)
     findings = crosscheck.check(named, options, explainer_for(options), progress, proof.examine)
     words = "prove", *findings.command[1:], *(["--prefix", spell(prefix)] if prefix else [])
@@ -81,7 +81,7 @@ class _Proof:
     scheduler: str | None
 
     def examine(self, log: Log, inputs: Inputs) -> Result:
-        result = crosscheck.judge(log, inputs, explainer_for(self.options))
+        result = judging.judge(log, inputs, explainer_for(self.options))
         if not result.ok:
             return result
         log.runner.rest()
@@ -104,7 +104,7 @@ class _Proof:
                 _ensure_copies_do_not_differ(log, solver, failing)
                 log.record(failing)
                 log.budget.restart()
-                result = crosscheck.follow_up(log, inputs, explainer_for(self.options))
+                result = judging.follow_up(log, inputs, explainer_for(self.options))
         except Problem as problem:
             result = replace(result, verdict=None, problem=problem.message, coverage=None)
         except Cancelled:
@@ -118,7 +118,7 @@ class _Proof:
         if interrupted:
             unfinished = message("unfinished", count=runs)
             return replace(result, verdict=None, problem=unfinished, coverage=None)
-        proved = result.ok and covered == INPUTS
+        proved = result.ok and covered == INPUT_COUNT
         return replace(result, verdict="proved", coverage=None) if proved else result
 
     def _folders_for(self, log: Log, keys: Sequence[str]) -> Sequence[Path]:
@@ -153,7 +153,9 @@ class _Proof:
     ) -> Run | None:
         wanted, stop = beginning_with(self.prefix), log.budget.interrupted
         cost = fmean(run.seconds for run in log.runs.values() if not run.warm)
-        size = max([CHUNK_SIZES[0], *(each for each in CHUNK_SIZES if each * cost < CHUNK_SECONDS)])
+        size = max(
+            [CHUNK_SIZES[0], *(choice for choice in CHUNK_SIZES if choice * cost < CHUNK_SECONDS)]
+        )
         with self._workers(solver, log.pool.jobs, stop) as workers:
             done, width = records.count(wanted), workers.width()
             log.progress.tell(message("proof-starts", count=len(wanted) - done, jobs=width))
@@ -197,7 +199,7 @@ def run_chunks(
         for chunk in islice(chunks, 0 if failing else max(room, 0)):
             expected = right_answers()[chunk.start : chunk.stop].tolist()
             running[workers.submit(chunk, expected)] = chunk
-        limit = index_of(failing.dice) if failing else INPUTS
+        limit = index_of(failing.dice) if failing else INPUT_COUNT
         if not any(chunk.start < limit for chunk in running.values()):
             return failing
         for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:

@@ -1,1 +1,1 @@
-"""From an explanation to a patch that was checked."""
+"""Turns an explanation into a patch that was checked. `fix` is the entrance."""

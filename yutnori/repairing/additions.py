@@ -4,13 +4,27 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from yutnori.explaining.entrance import Board, Name
 from yutnori.languages import syntax as s
+from yutnori.languages.edits import Edit, inserted
 from yutnori.languages.syntax import Parsed, part, parts, text
-from yutnori.mutating.edits import Edit, inserted
 from yutnori.repairing import conditions
-from yutnori.tracing.values import Board, Name, choosing_loop
 
 SHARED = 4  # The squares from 25 to 40.
+CALLS = 3  # At most, between the loop over the pieces and the sum.
+
+
+def _choosing_loop(program: Parsed, total: Node) -> Node | None:
+    """Return the loop over the pieces, which is around this sum or a call that leads to it."""
+    nodes = [total]
+    for _ in range(CALLS):
+        # A `while` inside a `for` counts the steps.
+        for kinds in s.LOOP - {"while_statement"}, s.LOOP:
+            if loop := next(filter(None, (s.around(node, kinds) for node in nodes)), None):
+                return loop
+        functions = {program.function_of(node) for node in nodes}
+        nodes = [n for n in program.every(s.CALL) if any(program.calls(n, f) for f in functions)]
+    return None
 
 
 def _statements(node: Node) -> list[Node]:
@@ -22,12 +36,14 @@ def _jumps(program: Parsed, at: Node) -> list[str]:
     """Return the jumps that could stand here."""
     end, truths = program.syntax.end, {*program.syntax.truth, "true", "false"}
     found = [f"continue{end}", f"break{end}"] if s.around(at, s.LOOP) else []
-    returned = [text(n) for each in program.beside(at, {"return_statement"}) for n in parts(each)]
+    returned = [text(n) for jump in program.beside(at, {"return_statement"}) for n in parts(jump)]
     if truths.intersection(returned):
-        return found + [f"return {each}{end}" for each in program.syntax.truth]
+        return found + [f"return {truth}{end}" for truth in program.syntax.truth]
     if returned:
-        return found + [f"return {each}{end}" for each in ("0", "-1")]
-    return found + [f"return{end}"] * (program.function_of(at) != program.root)
+        return found + [f"return {number}{end}" for number in ("0", "-1")]
+    if program.function_of(at) != program.root:
+        found.append(f"return{end}")
+    return found
 
 
 def _refusals(program: Parsed, region: Node) -> list[str]:
@@ -44,7 +60,7 @@ def _refusals(program: Parsed, region: Node) -> list[str]:
         elif s.around(jump, s.LOOP) == region and before and before.type == "expression_statement":
             both = text(before), text(jump)
             found.append("{{ {} {} }}".format(*both) if program.syntax.end else "; ".join(both))
-    searches = any(s.contains(region, each.start_byte) for each in program.recursive_calls)
+    searches = any(s.contains(region, call.start_byte) for call in program.recursive_calls)
     if region.type in s.LOOP and (searches or not found):
         return [f"continue{program.syntax.end}"]
     return list(dict.fromkeys(found))[:2] or _jumps(program, _statements(region)[0])[:2]
@@ -52,7 +68,7 @@ def _refusals(program: Parsed, region: Node) -> list[str]:
 
 def guard_added(program: Parsed, total: Node, board: Board) -> Iterator[Edit]:
     """Each test goes where a person would put it: as soon as its variables have their values."""
-    loop = choosing_loop(program, total)
+    loop = _choosing_loop(program, total)
     is_inside = loop and s.contains(loop, total.start_byte)
     for region in filter(None, [loop, None if is_inside else s.around(total, s.FUNCTION)]):
         if not (anchors := _statements(region)):
@@ -80,7 +96,7 @@ def _joins(board: Board) -> list[tuple[Name, int, Name]]:
 
 def _join(program: Parsed, indexes: list[str], copy: Name, length: int, original: Name) -> str:
     *lane, index = indexes
-    steps = [f"{each} = {to}" for each, to in zip(lane, original, strict=False)]
+    steps = [f"{name} = {to}" for name, to in zip(lane, original, strict=False)]
     if shift := original[-1] - copy[-1]:
         steps.append(f"{index} += {shift}" if shift > 0 else f"{index} -= {-shift}")
     tests = [f"{lane[0]} == {copy[0]}"] if lane else []
@@ -100,9 +116,9 @@ def lanes_joined(program: Parsed, board: Board) -> Iterator[Edit]:
     joins = _joins(board)
     for read in filter(s.is_entry, program.every(s.INDEXED | s.CALL)):
         table, indexes = s.indexes_of(read)
-        are_stored = all(each.type in s.PLACE | {"identifier"} for each in indexes)
+        are_stored = all(index.type in s.PLACE | {"identifier"} for index in indexes)
         if joins and text(table) == board.table and are_stored and len(indexes) == len(joins[0][0]):
-            lines = [_join(program, list(map(text, indexes)), *each) for each in joins]
+            lines = [_join(program, list(map(text, indexes)), *join) for join in joins]
             for anchor in program.statements_in(program.function_of(read)):
                 if anchor.start_byte <= read.start_byte and conditions.can_be_used(
                     program, text(read), anchor

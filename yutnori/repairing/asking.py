@@ -7,11 +7,12 @@ from contextlib import closing
 
 from markdown_it import MarkdownIt
 
-from reports.words import Problem, message, os_errors_as
+from texts.problems import Problem, os_errors_as
+from texts.words import message
 from yutnori.checking.budget import Budget
 from yutnori.checking.naming import argv_of
 from yutnori.languages.language import Limits
-from yutnori.running import building, process
+from yutnori.running import compiling, process
 from yutnori.running.process import OUTPUT_LIMIT, Cancelled
 from yutnori.running.workspace import Workspace
 
@@ -43,7 +44,7 @@ def ask(command: str, prompt: str, budget: Budget) -> str:
             if budget.interrupted():
                 raise
             raise Problem("proposer-too-slow", command=name) from None
-    said = building.one_line(output.stderr.decode(errors="replace")[-300:])
+    said = compiling.one_line(output.stderr.decode(errors="replace")[-300:])
     detail = said or message("proposer-no-detail")
     if output.breach:
         raise Problem("proposer-endless", command=name, limit=OUTPUT_LIMIT >> 20)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from oracle.dice import Dice
 from oracle.rules import total
-from reports.findings import Explanation
+from reports.explanations import Explanation
 from yutnori.repairing import patches
 
 MOST_HUNKS = 8  # Each costs a build.

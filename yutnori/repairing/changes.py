@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from yutnori.languages import syntax as s
+from yutnori.languages.edits import Edit, removed, replaced
 from yutnori.languages.syntax import Parsed, operands, part, text, value
-from yutnori.mutating.edits import Edit, removed, replaced
 from yutnori.repairing import conditions
 
 
@@ -26,7 +26,7 @@ def statement_removed(program: Parsed, node: Node) -> Iterator[Edit]:
 def number_replaced(program: Parsed, node: Node) -> Iterator[Edit]:
     """A number gets every value that the board or the program has, the nearest first."""
     if (old := value(node)) is not None:
-        typed = {n for each in program.every(s.NUMBER) if (n := value(each)) is not None}
+        typed = {n for literal in program.every(s.NUMBER) if (n := value(literal)) is not None}
         numbers = sorted({*range(-1, 42), *typed, old - 1, old + 1}, key=lambda n: abs(n - old))
         before = program.data[: node.start_byte].rstrip()
         for new in numbers[:60]:
@@ -46,7 +46,7 @@ def condition_added(program: Parsed, node: Node) -> Iterator[Edit]:
     both, either, said = program.syntax.both, program.syntax.either, text(node)
     joined_by = {text(operator) for _, operator, _ in operands(node)}
     own = s.names(node) & set(program.locals_at(node, node.start_byte))
-    about = [*sorted(own), *(text(each) for each in s.inside(node, s.PLACE))]
+    about = [*sorted(own), *(text(place) for place in s.inside(node, s.PLACE))]
     for test, opposite in conditions.candidates(program, about[: conditions.SUBJECTS]):
         if conditions.is_readable(test) and conditions.can_be_used(program, test, node):
             for new, word, other in (opposite, both, either), (test, either, both):

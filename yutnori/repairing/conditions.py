@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterator
 from tree_sitter import Node
 
 from yutnori.languages import syntax as s
-from yutnori.languages.syntax import Parsed, bare, operands, part, parts, text
-from yutnori.mutating.mutators import conditions
+from yutnori.languages.syntax import Parsed, bare, conditions, operands, part, parts, text
 
 # Each comparison as it is said of a piece that has come that far, and its opposite.
 _REACHED = {"==": "==", "!=": "==", ">=": ">=", "<": ">=", ">": ">", "<=": ">"}
 _OPPOSITE = {"==": "!=", ">=": "<", ">": "<="}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
-SUBJECTS, LONGEST = 8, 90  # At most: things that could be a position, and characters in a test.
+SUBJECTS = 8  # Things that could be a position. Each multiplies the number of conditions.
+LONGEST = 90  # Characters. A longer condition is no patch that a person would write.
 
 Condition = tuple[str, str]  # With its opposite.
 
@@ -25,11 +25,11 @@ def _words(code: str) -> set[str]:
 def can_be_used(program: Parsed, code: str, at: Node) -> bool:
     """Return whether each variable in this code is global, or has a value at this node."""
     local = {
-        each.name
-        for each in program.variables
-        if program.function_of(each.scope) != program.root or each.scope.type in s.FUNCTION
+        variable.name
+        for variable in program.variables
+        if program.function_of(variable.scope) != program.root or variable.scope.type in s.FUNCTION
     }
-    shared = {each.name for each in program.variables if each.scope == program.root}
+    shared = {variable.name for variable in program.variables if variable.scope == program.root}
     return _words(code) & local <= {*program.locals_at(at, at.start_byte), *shared}
 
 
@@ -43,9 +43,9 @@ def subjects(program: Parsed, within: Node, counters: Collection[str]) -> list[s
         and not (node.parent.type in s.PLACE | s.CALL and parts(node.parent)[0] == node)
     ]
     kinds = (
-        [each for each in dict.fromkeys(kind) if each not in counters] for kind in (own, places)
+        [name for name in dict.fromkeys(kind) if name not in counters] for kind in (own, places)
     )
-    return [each for kind in kinds for each in kind[:SUBJECTS]]
+    return [name for kind in kinds for name in kind[:SUBJECTS]]
 
 
 def _is_a_bound(node: Node, operator: str = "==") -> bool:
@@ -57,8 +57,8 @@ def _is_a_bound(node: Node, operator: str = "==") -> bool:
 
 def _comparisons(node: Node) -> Iterator[tuple[Node, str, Node]]:
     """Yield each comparison with a bound, turned so that the bound is on the right."""
-    for each in s.inside(node, s.BINARY):
-        for left, operator, right in operands(each):
+    for comparison in s.inside(node, s.BINARY):
+        for left, operator, right in operands(comparison):
             if (said := text(operator)) in _REACHED and _is_a_bound(right, said):
                 yield left, _REACHED[said], right
             elif said in _REACHED and _is_a_bound(left, said):
@@ -85,11 +85,11 @@ def candidates(program: Parsed, about: list[str]) -> Iterator[Condition]:
     for left, operator, bound in _comparisons(program.root):
         has_index = s.is_entry(left) and s.names(s.index_of(left))
         index = text(s.index_of(left) if has_index else left)
-        for side in text(left), *about, *(_about(text(left), index, each) for each in about):
+        for side in text(left), *about, *(_about(text(left), index, subject) for subject in about):
             found.append((side, operator, text(bound)))
     for node in program.every(s.ASSIGNMENT | {"return_statement"}):
         if parts(node) and _is_a_bound(stored := parts(node)[-1]):
-            found += [(each, "==", text(stored)) for each in about]
+            found += [(subject, "==", text(stored)) for subject in about]
     constants = {text(v.value): v.name for v in program.variables if v.value and v.name.isupper()}
     for side, operator, limit in found:
         named = constants.get(limit, limit)
@@ -101,8 +101,8 @@ def candidates(program: Parsed, about: list[str]) -> Iterator[Condition]:
         passed = [text(left) for left, operator, _ in _comparisons(node) if operator != "=="]
         if passed and node.parent and node.parent.type not in s.BINARY:
             for whole in text(node), _leading_to(program, node):
-                said = (_about(whole, passed[0], each) for each in (passed[0], *about))
-                yield from ((each, negated.format(f"({each})")) for each in said)
+                said = (_about(whole, passed[0], subject) for subject in (passed[0], *about))
+                yield from ((test, negated.format(f"({test})")) for test in said)
 
 
 def is_readable(condition: str) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from yutnori.languages import syntax as s
+from yutnori.languages.edits import removed, replaced
 from yutnori.languages.language import Language
 from yutnori.languages.syntax import Parsed, TooLarge
-from yutnori.mutating.edits import removed, replaced
 from yutnori.repairing import patches
 from yutnori.repairing.reduction import Test
 

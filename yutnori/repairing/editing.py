@@ -1,30 +1,27 @@
 """Our own search for a patch: tidy the input and output, and then try small edits."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from oracle.dice import SAMPLES
-from reports.words import Message, message
-from yutnori.explaining.explain import Explained
-from yutnori.explaining.input_output import LIKELY
-from yutnori.explaining.leads import subject_of
+from texts.words import Message, message
+from yutnori.checking.more import Lab
+from yutnori.checking.symptoms import LIKELY_ANSWERS
+from yutnori.explaining.entrance import Analysis, best_edit, traced_limits
 from yutnori.languages.syntax import Parsed, TooLarge
-from yutnori.mutating.bench import Lab, Subject
-from yutnori.mutating.locating import Experiment, experiment
-from yutnori.repairing.choosing import best_edit
+from yutnori.repairing.candidates import edits_for
 from yutnori.repairing.tidying import tidied
 from yutnori.repairing.trials import Trials
 from yutnori.running.solvers import with_text
-from yutnori.tracing import values
-from yutnori.tracing.reading import carried_over
-from yutnori.tracing.sites import sites_of
-from yutnori.tracing.tracer import NoTrace
 
 
 def _answers_alone(text: bytes, trials: Trials) -> bool:
     """Return whether a version reads the dice, and prints what could be an answer and no more."""
     given = list(trials.answers(text, SAMPLES[:3]).values())
-    return len(given) == 3 and len(set(given)) > 1 and all(answer in LIKELY for answer in given)
+    return (
+        len(given) == 3
+        and len(set(given)) > 1
+        and all(answer in LIKELY_ANSWERS for answer in given)
+    )
 
 
 def _tidy(trials: Trials) -> bytes | None:
@@ -34,52 +31,33 @@ def _tidy(trials: Trials) -> bytes | None:
     return next((text for text in versions if _answers_alone(text, trials)), None)
 
 
-def _board(explained: Explained) -> values.Board:
-    with suppress(NoTrace):
-        if tracer := explained.evidence.tracer:
-            return values.board_of(tracer.sites, tracer.beginning(values.WALKS))
-    return values.NO_BOARD
-
-
-def _with_one_edit(text: bytes, trials: Trials, explained: Explained, lab: Lab) -> bytes | None:
-    traced = subject_of(explained.evidence)
+def _with_one_edit(text: bytes, trials: Trials, analysis: Analysis, lab: Lab) -> bytes | None:
     runs = trials.runs.get(text)  # A text that does not compile has none.
     if lab.budget.spent() or not (runs and runs.failing):
         return None
-    if text == trials.original and traced:
-        subject, found = traced, explained.experiment
-    else:
-        program = Parsed(text.decode(), trials.language)
-        reading = traced.reading if traced else None
-        reading = reading and carried_over(reading, sites_of(program))
-        subject, found = Subject(with_text(trials.solver, text), program, reading), Experiment()
-    if not found.faults:
-        fit = tuple(fault.mistake for fault in explained.faults if fault.mistake)
-        for_mutants = lab._replace(budget=lab.budget.for_mutants())
-        found = experiment(subject, runs, fit, explained.evidence.prunes, for_mutants)
-    return best_edit(subject, found, _board(explained), lab) if found.faults else None
+    return best_edit(with_text(trials.solver, text), runs, analysis, edits_for, lab)
 
 
-def _search(trials: Trials, explained: Explained, lab: Lab) -> bytes | None:
-    text: bytes | None = trials.original
-    if explained.has_own_way:
-        text = _tidy(trials)
-        if text and (patched := trials.patch_from(text)):
-            return patched
-    edited = text and _with_one_edit(text, trials, explained, lab)
+def _search(trials: Trials, analysis: Analysis, lab: Lab) -> bytes | None:
+    text = _tidy(trials) if analysis.has_own_way else trials.original
+    if not text:
+        return None
+    if analysis.has_own_way and (patched := trials.patch_from(text)):
+        return patched
+    edited = _with_one_edit(text, trials, analysis, lab)
     return trials.patch_from(edited) if edited else None
 
 
-def edited_patch(trials: Trials, explained: Explained, lab: Lab) -> bytes | Message:
+def edited_patch(trials: Trials, analysis: Analysis, lab: Lab) -> bytes | Message:
     """Return a patched text, or why there is none."""
     if not trials.language.syntax:
         return message("no-edits-for", language=trials.language.name)
     usual = trials.solver
-    if traced := subject_of(explained.evidence):
+    if limits := traced_limits(analysis):
         # A program that is too slow keeps the longer limit under which it was explained.
-        trials.solver = replace(usual, limits=traced.solver.limits)
+        trials.solver = replace(usual, limits=limits)
     try:
-        patched = _search(trials, explained, lab)
+        patched = _search(trials, analysis, lab)
     except TooLarge:
         return message("too-large-to-edit")
     finally:

@@ -11,22 +11,23 @@ from reports import files, names
 from reports.blocks import LISTED
 from reports.findings import Result
 from reports.report import Findings
-from reports.words import Message, Words, message, why_stopped
+from texts.problems import why_stopped
+from texts.words import Message, Words, message
 from yutnori import crosscheck
-from yutnori.checking import naming
+from yutnori.checking import judging, naming
 from yutnori.checking.budget import FIX_SECONDS, Budget
 from yutnori.checking.comparison import Checked, compare
-from yutnori.checking.explainer import Screening
+from yutnori.checking.explainer import Explainer, Screening
+from yutnori.checking.history import History
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.log import Log
+from yutnori.checking.more import Lab, RunMore
 from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress
 from yutnori.explainer import explainer_for
 from yutnori.explaining import entrance
-from yutnori.explaining.explain import Explained
 from yutnori.languages import language_of, sources
 from yutnori.languages.language import Language
-from yutnori.mutating.bench import Lab
 from yutnori.repairing import patches
 from yutnori.repairing.attribution import mistakes_removed
 from yutnori.repairing.editing import edited_patch
@@ -36,7 +37,7 @@ from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.protection import Protection, require
 from yutnori.running.runner import Runner
-from yutnori.running.solvers import Editable, with_text
+from yutnori.running.solvers import Editable, Solver, with_text
 
 TO_CHECK = 0.25  # The share of the budget that a check gets, of the program or of a patch.
 OVERRUN = 2  # A patch's check may go on past the budget, up to so many times it.
@@ -73,7 +74,7 @@ def fix(
         require(Protection.WRITES, "fix")
     with closing(Pool(options.jobs)) as pool:
         repair = _Repair(options.budget or math.inf, inputs, pool, progress, proposer, save)
-        (result,) = pool.each(repair.result_for, [solver])
+        (result,) = pool.map_solvers(repair.result_for, [solver])
     answers = {failed.dice: failed.fault or failed.actual for failed in result.discrepancies}
     checked = Checked(_saying_if_unsaved(result, save), answers)
     findings = compare(inputs, [checked], pool.interrupted.is_set())
@@ -113,7 +114,7 @@ class _Repair:
         self._for_edits = Budget(0, pool, started + own)
         self._for_proposals = Budget(0, pool, started + seconds)
         self._for_a_check = partial(Budget, TO_CHECK * own, pool, started + OVERRUN * seconds)
-        self._explained = Explained()
+        self._analysis = entrance.Analysis()
 
     def result_for(self, solver: Editable) -> Result:
         as_saved = solver.files[solver.path]
@@ -121,34 +122,37 @@ class _Repair:
         inputs, pool, progress = self._inputs, self._pool, self._progress
         with closing(Runner(in_utf8, right=inputs.expected)) as runner:
             budget = self._for_a_check()
-            result, log = crosscheck.examine(runner, inputs, pool, budget, progress, self._check)
+            result, log = judging.examine(runner, inputs, pool, budget, progress, self._check)
             result = replace(result, patchable=False)
             if not result.failed or result.problem:
                 return result
-            exposing = partial(entrance.inputs_that_expose, self._explained)
+            exposing = partial(entrance.inputs_that_expose, self._analysis)
             trials = Trials(
                 in_utf8, _language(solver), inputs, pool, progress, self._for_a_check, exposing
             )
             if log:
-                trials.runs[trials.original] = self._explained.runs or log.runs
+                trials.runs[trials.original] = self._analysis.runs or log.runs
             return self._with_a_patch(result, trials, as_saved)
 
     def _check(self, log: Log, inputs: Inputs) -> Result:
-        def explain(log: Log, inputs: Inputs, screening: Screening) -> Result:
-            self._explained = entrance.explain_failure(log, inputs, screening)
-            return entrance.result_with(self._explained, log)
-
-        result = crosscheck.judge(log, inputs, replace(explainer_for(Options()), explain=explain))
+        explainer = Explainer(entrance.screen, self._explain, entrance.predicts)
+        result = judging.judge(log, inputs, explainer)
         for part in result.explanation.parts if result.explanation else ():
             said = message("explained", name=result.name, mistake=names.mistake(part.made))
             self._progress.tell(said)
         return result
 
+    def _explain(
+        self, solver: Solver, runs: History, more: RunMore, inputs: Inputs, screening: Screening
+    ) -> entrance.Analysis:
+        self._analysis = entrance.explain(solver, runs, more, inputs, screening)
+        return self._analysis
+
     def _with_a_patch(self, result: Result, trials: Trials, as_saved: bytes) -> Result:
         """Return the result with a patch, or with the reason why there is none."""
         try:
             lab = Lab(self._pool, self._for_edits, self._progress)
-            found = edited_patch(trials, self._explained, lab)
+            found = edited_patch(trials, self._analysis, lab)
             if isinstance(found, Message) and self._proposer:
                 trials.solver = replace(trials.solver, proposed=True)
                 command, say = self._proposer.command, self._proposer.say

@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reports.encoding import codec_of, decode
-from reports.findings import Line, Patch
+from reports.explanations import Line, Patch
+from texts.encoding import codec_of, decode
 
 Hunk = tuple[int, int, int, int]  # The old lines from and to, and the new.
-CONTEXT = 3
+CONTEXT = 3  # Lines around a change, as `diff -u` gives.
 
 
 def editable(data: bytes) -> bytes:
@@ -88,9 +88,13 @@ def _count(lines: Sequence[str]) -> int:
 def _binary(folder: Path, name: str, old: bytes, new: bytes) -> Iterator[str]:
     """Git's binary form, as JSON can hold no line in another encoding than its own."""
     # Git counts the paths in this form from the top of the repository that it is run in.
-    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+    top = next(
+        (ancestor for ancestor in (folder, *folder.parents) if (ancestor / ".git").exists()), folder
+    )
     name = (folder / name).relative_to(top).as_posix()
-    ids = [hashlib.sha1(b"blob %d\0%s" % (len(each), each)).hexdigest() for each in (old, new)]
+    ids = [
+        hashlib.sha1(b"blob %d\0%s" % (len(content), content)).hexdigest() for content in (old, new)
+    ]
     # Under core.autocrlf, Git knows the file by the hash of other line endings.
     with suppress(OSError, subprocess.CalledProcessError):
         asking = ["git", "hash-object", "--stdin", f"--path={name}"]
@@ -112,7 +116,9 @@ def _diff(file: Path, original: bytes, patched: bytes) -> str:
     name = file.relative_to(folder).as_posix()
     codec, tab = codec_of(original), "\t" * (" " in name)
     # Git ends a line at a line feed alone.
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", each.decode(codec)) for each in (original, patched))
+    old, new = (
+        re.findall(r"[^\n]*\n|[^\n]+", version.decode(codec)) for version in (original, patched)
+    )
     for context in (CONTEXT, 1) if not codec.startswith("utf_16") else ():
         lines = list(difflib.unified_diff(old, new, f"a/{name}{tab}", f"b/{name}{tab}", n=context))
         if codec == "utf_8" or "".join(lines[2:]).isascii():

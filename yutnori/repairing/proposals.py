@@ -5,7 +5,7 @@ from functools import reduce
 
 from reports import prompts
 from reports.findings import Result
-from reports.words import Message, Words, message
+from texts.words import Message, Words, message
 from yutnori.checking.budget import Budget
 from yutnori.checking.naming import subject_of
 from yutnori.repairing import asking, patches
@@ -13,7 +13,7 @@ from yutnori.repairing.restoring import restored
 from yutnori.repairing.trials import Trials
 from yutnori.running.protection import Protection, protection
 
-ROUNDS = 4
+ROUNDS = 4  # Each may take a local model minutes.
 
 
 def _can_be_quoted(trials: Trials) -> bool:

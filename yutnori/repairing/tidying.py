@@ -7,10 +7,10 @@ from itertools import combinations, islice
 from tree_sitter import Node
 
 from yutnori.languages import syntax as s
+from yutnori.languages.edits import removed, replaced
 from yutnori.languages.syntax import Parsed, part, parts, text
-from yutnori.mutating.edits import removed, replaced
 
-TRIES = 12
+TRIES = 12  # Choices of the prints to keep. Each costs a build.
 
 
 def _without(program: Parsed, statements: Sequence[Node]) -> bytes:
@@ -22,7 +22,7 @@ def _without(program: Parsed, statements: Sequence[Node]) -> bytes:
         if inner and gone.issuperset(inner) and not part(node, "alternative"):
             gone = gone.difference(inner) | {node}
     data = program.data
-    for edit in sorted((removed(program, each) for each in gone), reverse=True):
+    for edit in sorted((removed(program, statement) for statement in gone), reverse=True):
         data = edit.applied_to(data)
     return data
 
@@ -38,10 +38,14 @@ def tidied(program: Parsed) -> Iterator[bytes]:
     """Yield it without its input file and with ever fewer prints, and then without a label."""
     opens = program.statements(program.language.reads_a_file)
     prints = program.statements(program.language.prints)
-    few = (each for size in (1, 2) for each in combinations(prints[::-1], size))
+    few = (chosen for size in (1, 2) for chosen in combinations(prints[::-1], size))
     for kept in islice([prints, *few], TRIES):
-        text = _without(program, [*opens, *(each for each in prints if each not in kept)])
+        text = _without(
+            program, [*opens, *(statement for statement in prints if statement not in kept)]
+        )
         yield text
         if len(kept) == 1:
             rest = Parsed(text.decode(), program.language)
-            yield from (_unlabelled(rest, each) for each in rest.statements(rest.language.prints))
+            yield from (
+                _unlabelled(rest, statement) for statement in rest.statements(rest.language.prints)
+            )

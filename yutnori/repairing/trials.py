@@ -6,16 +6,19 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from statistics import median
 
-from oracle.dice import INPUTS, SAMPLES, Dice, dice_at
+from oracle.dice import INPUT_COUNT, SAMPLES, Dice, dice_at
 from reports.findings import Result
-from reports.words import Problem, message
-from yutnori import crosscheck
+from texts.problems import Problem
+from texts.words import message
+from yutnori.checking import judging
 from yutnori.checking.budget import STARTING, Budget, Phase
+from yutnori.checking.history import History, has_failed
 from yutnori.checking.inputs import Inputs
-from yutnori.checking.log import Log, Runs
+from yutnori.checking.log import Log
+from yutnori.checking.more import RunMore
 from yutnori.checking.progress import SILENT, Progress
 from yutnori.checking.results import result_of
-from yutnori.explaining import crashes, entrance
+from yutnori.explaining import entrance
 from yutnori.languages.language import Language
 from yutnori.repairing import patches
 from yutnori.repairing.dead_code import without_dead_code
@@ -25,15 +28,19 @@ from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
 from yutnori.running.solvers import Editable, with_text
 
-FRESH, FRESH_SECONDS = 5000, 5  # A patch gets so many more inputs, as far as this CPU time goes.
-KNOWN, KNOWN_SECONDS = 12, 3  # Of each version's failing inputs, those that later ones run first.
+# A patch gets so many inputs that no one has seen, as far as this CPU time goes.
+FRESH = 5000
+FRESH_SECONDS = 5
+# Of each version's failing inputs, so many run first for later ones, as far as this time goes.
+KNOWN = 12
+KNOWN_SECONDS = 3
 
 
-def fresh_inputs(runs: Runs) -> list[Dice]:
+def fresh_inputs(runs: History) -> list[Dice]:
     """Return random inputs from a seed that no one has seen, so that no text is ready for them."""
     cost = sum(run.seconds for run in runs.values()) / len(runs) + STARTING
     count = min(FRESH, int(FRESH_SECONDS / cost))
-    return [dice_at(index) for index in random.SystemRandom().sample(range(INPUTS), count)]
+    return [dice_at(index) for index in random.SystemRandom().sample(range(INPUT_COUNT), count)]
 
 
 @dataclass
@@ -47,7 +54,7 @@ class Trials:
     progress: Progress
     new_budget: Callable[[], Budget]  # For the check of one version.
     exposing: Callable[[], Sequence[Dice]]  # Random inputs that the original is expected to fail.
-    runs: dict[bytes, Runs] = field(default_factory=dict)
+    runs: dict[bytes, History] = field(default_factory=dict)
     rejected: dict[bytes, Result] = field(default_factory=dict)
     unchecked: bytes | None = None  # A version whose check was cut short.
 
@@ -55,14 +62,14 @@ class Trials:
     def original(self) -> bytes:
         return self.solver.files[self.solver.path]
 
-    def examine(self, text: bytes, how: crosscheck.Examine) -> Result:
+    def examine(self, text: bytes, how: judging.Examine) -> Result:
         """Return what `how` makes of a version. Raise Cancelled if the time ends first."""
         budget = self.new_budget()
         with (
             closing(Runner(with_text(self.solver, text), right=self.inputs.expected)) as runner,
             self.progress.bar(message("stage-checking", name=self.solver.name)),
         ):
-            result, log = crosscheck.examine(runner, self.inputs, self.pool, budget, SILENT, how)
+            result, log = judging.examine(runner, self.inputs, self.pool, budget, SILENT, how)
         if log and budget.spent(Phase.ESSENTIAL) and not log.runs.failing:
             raise Cancelled
         if result.problem:
@@ -85,7 +92,7 @@ class Trials:
 
         def check(log: Log, _: Inputs) -> Result:
             known, self.runs[text] = self._failed_before(), log.runs
-            log.ask(known, Phase.ESSENTIAL, until=lambda: log.runs.failing)
+            log.ask(known, Phase.ESSENTIAL, until=has_failed)
             return result_of(log, known)
 
         return self._passes(text, check)
@@ -97,13 +104,13 @@ class Trials:
             known, runs = self._failed_before(), log.runs
             self.runs.pop(text, None)  # To make it the latest.
             self.runs[text] = runs
-            result, _ = crosscheck.find(log, inputs, entrance.screen)
+            result, _ = judging.find(log, inputs, entrance.screen)
             if result.ok:
                 fresh = [*self.exposing(), *fresh_inputs(runs)]
-                log.ask(fresh, Phase.ESSENTIAL, until=lambda: runs.failing)
+                log.ask(fresh, Phase.ESSENTIAL, until=has_failed)
             if runs.failing:
                 return result_of(log)
-            fault = crashes.from_sanitizer(log.solver, known, log.run_copy)
+            fault = entrance.sanitizer_error(log.solver, known, RunMore(log).run_copy)
             if fault and int(str(fault.params["line"])) in patches.new_lines(self.original, text):
                 return replace(result, verdict="crash", cause=fault)
             return result
@@ -126,7 +133,7 @@ class Trials:
             self.examine(text, ask)
         return given
 
-    def _passes(self, text: bytes, check: crosscheck.Examine) -> bool:
+    def _passes(self, text: bytes, check: judging.Examine) -> bool:
         if text not in self.rejected and not (result := self.examine(text, check)).ok:
             self.rejected[text] = result
         return text not in self.rejected

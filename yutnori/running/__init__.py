@@ -1,1 +1,1 @@
-"""Build and run solvers. Nothing here gives a verdict on a run or puts it into words."""
+"""Builds solvers and turns dice into runs, with no verdict on them. `runner` is the entrance."""

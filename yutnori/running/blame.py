@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 
 from yutnori.languages.language import Limits
-from yutnori.running import building, machine
+from yutnori.running import compiling, machine
 from yutnori.running.machine import MachineFault
 from yutnori.running.process import Stop
 from yutnori.running.programs import Program
@@ -48,11 +48,11 @@ def _fault_of_the_runtime(solver: Source, stop: Stop) -> MachineFault | None:
     limits = Limits(usual.seconds, max(usual.megabytes, solver.limits.megabytes))
     solver = replace(solver, limits=limits)
     with closing(Workspace()) as workspace:
-        build = building.build_trivial(solver, workspace, stop)
+        build = compiling.build_trivial(solver, workspace, stop)
         with closing(Program(solver, build, workspace)) as program:
             output = program.spawn(b"\n", stop)
     if output.stdout.strip() == b"0" and not (output.status or output.breach):
         return None
-    if said := building.one_line(build.restore(output.stdout + output.stderr)):
+    if said := compiling.one_line(build.restore(output.stdout + output.stderr)):
         return MachineFault("runtime-broken", language=solver.language.name, detail=said)
     return MachineFault("runtime-silent", language=solver.language.name)

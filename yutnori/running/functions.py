@@ -8,14 +8,14 @@ from pathlib import Path
 
 from oracle.dice import Dice
 from yutnori.languages.language import Limits
-from yutnori.running.building import Unbuildable
+from yutnori.running.builds import Unbuildable
 from yutnori.running.process import Output, Process, Stop
 from yutnori.running.programs import COVERAGE_VARIABLES, Program, lines
 from yutnori.running.runs import Failure, Run, failure_of
 from yutnori.running.worker import PRINTED_FILE, PRINTED_KEPT
 
 LOAD_SECONDS = 10.0  # Importing a function's module is not part of any one run.
-EXIT_SECONDS = 2.0
+EXIT_SECONDS = 2.0  # For coverage.py to save its data.
 
 
 class NoSuchFunction(Exception):
@@ -103,7 +103,7 @@ class FunctionCaller(Resident):
             done = 0
             for run in runs:
                 # What builds up over many calls, such as a cache, would not on a judge.
-                if self.used and run.passed_a_limit:
+                if self.used and run.exceeded_a_limit:
                     self.close()
                     break
                 self.used, done = True, done + 1

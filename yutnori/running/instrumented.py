@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from oracle.dice import Dice
+from yutnori.running.copies import OwnWayProgram
 from yutnori.running.process import Stop
-from yutnori.running.programs import OwnWayProgram, lines
+from yutnori.running.programs import lines
 from yutnori.running.runs import Run
 from yutnori.running.solvers import Function
 from yutnori.running.workspace import empty
 
-MOST_BYTES = 64 << 20
+MOST_BYTES = 64 << 20  # Twice the longest log. A program could write more to that file.
 
 
 def logged(folder: Path, order: bytes, start: Callable[[], Run]) -> Run:

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Lock
 
 from oracle.dice import Dice, index_of, spell
-from yutnori.running import building
-from yutnori.running.building import Build
+from yutnori.running import compiling
+from yutnori.running.builds import Build
 from yutnori.running.functions import Resident
 from yutnori.running.process import Stop
 from yutnori.running.programs import Program
@@ -59,8 +59,10 @@ def _compiled_host(solver: Source, stop: Stop) -> dict[str, bytes]:
     with closing(Workspace()) as workspace:
         folder = workspace.new_folder()
         source = shutil.copy(Path(__file__).with_name("Host.java"), workspace.new_folder())
-        javac = building.fill("javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1", solver)
-        building.compiler([*javac, "-d", str(folder), str(source)], folder, solver, workspace, stop)
+        javac = compiling.fill("javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1", solver)
+        compiling.compiler(
+            [*javac, "-d", str(folder), str(source)], folder, solver, workspace, stop
+        )
         return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
@@ -73,7 +75,7 @@ def host_command(solver: Source, build: Build, workspace: Workspace, stop: Stop)
     for name, content in _host.items():
         (folder / name).write_bytes(content)
     java, classes = solver.language.warm
-    argv = [*building.fill(java, solver), "-cp", str(folder), "Host"]
+    argv = [*compiling.fill(java, solver), "-cp", str(folder), "Host"]
     return [*argv, classes.format(out=build.folder), build.main]
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from reports.words import Problem, reason
+from texts.problems import Problem, reason
+from yutnori import system
 from yutnori.languages.language import Limits
-from yutnori.running import system
 
 LEAST_ROOM = 16 << 20  # A static C++ program and its compiler's temporary files fit in this.
 # Runtimes reserve addresses for threads, code and heaps far beyond the memory that they use.

@@ -10,9 +10,10 @@ from threading import Lock
 from types import FunctionType, ModuleType
 from typing import Any
 
-from reports.words import Problem
+from texts.problems import Problem
 
 _registering = Lock()
+_CACHED_FUNCTION = type(functools.cache(len))
 
 
 def _can_be_imported(module: ModuleType) -> bool:
@@ -43,7 +44,7 @@ def pickled(function: Callable[[list[int]], object]) -> bytes:
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: Any) -> Any:
             # A cached function pickles as its name, which means nothing outside a notebook.
-            if isinstance(value, functools._lru_cache_wrapper):
+            if isinstance(value, _CACHED_FUNCTION):
                 return cached, (value.__wrapped__, value.cache_parameters())
             if isinstance(value, FunctionType | type):
                 send_whole(sys.modules.get(value.__module__))

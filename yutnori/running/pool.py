@@ -7,14 +7,16 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import TypeVar
 
-from yutnori.running import system
+from yutnori import system
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Pool:
@@ -22,7 +24,7 @@ class Pool:
         self.jobs = min(jobs or all_cores(), system.most_jobs())
         self.interrupted = Event()
         self._threads = ThreadPoolExecutor(self.jobs)
-        self._streams: list[None] = []
+        self._streams: set[object] = set()
         self._is_closed = False
 
     def is_ending(self) -> bool:
@@ -42,19 +44,24 @@ class Pool:
         jobs, so that they keep few processes alive.
         """
         running: deque[Future[U]] = deque()
-        self._streams.append(None)
+        stream = object()
+        self._streams.add(stream)
         try:
             for item in items:
                 running.append(self._threads.submit(work, item))
-                while len(running) > 2 * self.jobs // len(self._streams) + 1:
+                while len(running) > self._share():
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
         finally:
-            self._streams.pop()
+            self._streams.remove(stream)
             wait([future for future in running if not future.cancel()])
 
-    def each(self, work: Callable[[T], U], items: Sequence[T]) -> list[U]:
+    def _share(self) -> int:
+        """Return how much work a stream may have waiting: enough that no job finds none."""
+        return 2 * self.jobs // len(self._streams) + 1
+
+    def map_solvers(self, work: Callable[[T], U], items: Sequence[T]) -> list[U]:
         """Work on a few solvers at once, so that no core idles while one builds or is explained.
 
         Ctrl-C sets `interrupted`, and the work is expected to return what it has. Any other

@@ -13,14 +13,15 @@ from typing import Literal
 
 import psutil
 
+from yutnori import system
 from yutnori.languages.language import Limits
-from yutnori.running import system
 from yutnori.running.standard_input import InputFile, InputPipe
+from yutnori.sandbox.entrance import Sandbox
 
 MB = 1 << 20
 OUTPUT_LIMIT = MB
-KEPT = 8192  # Bytes at the end of standard error.
-LOOK_EVERY = 0.025  # Seconds.
+KEPT = 8192  # Bytes at the end of standard error, where the error itself is.
+LOOK_EVERY = 0.025  # Seconds. Most runs end sooner, and so cost no look at all.
 
 Breach = Literal["cpu", "clock", "memory", "output", "tasks"]
 Stop = Callable[[], bool]
@@ -80,7 +81,7 @@ class Process:
         env: Mapping[str, str],
         *,
         merge: bool = False,
-        sandbox: system.Sandbox | None = None,
+        sandbox: Sandbox | None = None,
         stdin: int | None = None,
     ) -> None:
         """Start the process. Without a descriptor as `stdin`, it reads what `exchange` sends."""
@@ -156,7 +157,7 @@ class Process:
             # Finding children reads the whole process table, so a quick call gets no scan.
             if self._looks % (4 if self._looks < 40 else 20) == 0:
                 found = psutil.Process(self._child.ancestor).children(recursive=True)
-                self._family[1:] = [each for each in found if each.pid != self._child.pid]
+                self._family[1:] = [member for member in found if member.pid != self._child.pid]
         memory, ready = 0, False
         for member in self._family:
             with suppress(psutil.Error), member.oneshot():
@@ -175,7 +176,7 @@ def run(
     *,
     merge: bool = False,
     clip: int = 0,
-    sandbox: system.Sandbox | None = None,
+    sandbox: Sandbox | None = None,
     piped: bool = False,
 ) -> Output:
     if stop():

@@ -7,12 +7,14 @@ from enum import IntEnum
 from functools import cache
 from threading import Lock
 
-from reports.words import Message, Problem, message
+from texts.problems import Problem
+from texts.words import Message, message
+from yutnori import system
 from yutnori.languages.language import Limits
 from yutnori.languages.python import PYTHON
-from yutnori.running import process, system, toolchains
-from yutnori.running.access import Access
+from yutnori.running import process, toolchains
 from yutnori.running.workspace import Workspace
+from yutnori.sandbox.entrance import Access, Sandbox
 
 
 class Protection(IntEnum):
@@ -22,14 +24,14 @@ class Protection(IntEnum):
 
 
 _TRIAL = """
-import _socket, os, sys
+import os, socket, sys
 decoy, harness = sys.argv[1:]
 open("own", "w").close()
 for name, attempt in dict(
     write=lambda: open(decoy, "a"),
     create=lambda: open(decoy + "2", "w"),
     read=lambda: open(decoy),
-    socket=lambda: _socket.socket().bind(("127.0.0.1", 0)),
+    socket=lambda: socket.socket().bind(("127.0.0.1", 0)),
     signal=lambda: os.name == "nt" or os.kill(int(harness), 0),
 ).items():
     try: attempt()
@@ -47,7 +49,7 @@ def _tried() -> Protection:
         access = Access(scratch, python.folders if python else ())
         argv = [sys.executable, "-I", "-S", "-c", _TRIAL, str(decoy), str(os.getpid())]
         env, limits = workspace.environment(scratch, access), Limits(30, 1000)
-        with suppress(OSError), closing(system.Sandbox(access)) as sandbox:
+        with suppress(OSError), closing(Sandbox(access)) as sandbox:
             output = process.run(argv, scratch, env, b"", limits, lambda: False, sandbox=sandbox)
             stopped = set(output.stdout.decode().split())
     if not stopped >= {"write", "create"}:

@@ -6,29 +6,26 @@ from contextlib import closing, suppress
 from threading import Event
 
 from oracle.dice import Dice
-from reports.words import Problem
+from texts.problems import Problem
 from yutnori.running import building
+from yutnori.running.batches import FIRST_BATCH, BatchProgram
 from yutnori.running.blame import Blame
-from yutnori.running.building import Build, Unbuildable
+from yutnori.running.builds import Build, Unbuildable
+from yutnori.running.copies import OwnWayProgram, SanitizedProgram
 from yutnori.running.functions import FunctionCaller, NoSuchFunction
 from yutnori.running.instrumented import Instrumented
 from yutnori.running.jvm import Sharing, WarmJvm, can_share
 from yutnori.running.machine import os_errors_as_faults
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled, Stop
-from yutnori.running.programs import (
-    FIRST_BATCH,
-    BatchProgram,
-    OwnWayProgram,
-    Program,
-    SanitizedProgram,
-)
+from yutnori.running.programs import Program
 from yutnori.running.runs import Failure, Run
 from yutnori.running.solvers import Function, Solver, Source
 from yutnori.running.workspace import Workspace
 
-MOST_FAILURES = 3
+MOST_FAILURES = 3  # Runs past a limit after which no more are tried, as each takes seconds.
 PART_SECONDS = 0.05  # Long enough to hide scheduling costs, short enough to discard cheaply.
+LARGEST_PART = 64  # Inputs, or times the first batch. More would leave cores idle at the end.
 
 
 class Runner:
@@ -72,9 +69,10 @@ class Runner:
         """
         runner = Runner(changed, right=self._right)
         builds = (
-            each.build
-            for each in (self, *self._copies)
-            if (each.solver.files, each.solver.sanitized) == (changed.files, changed.sanitized)
+            earlier.build
+            for earlier in (self, *self._copies)
+            if (earlier.solver.files, earlier.solver.sanitized)
+            == (changed.files, changed.sanitized)
         )
         runner.build = next(builds, Build())
         self._copies.append(runner)
@@ -106,7 +104,7 @@ class Runner:
         Closing the generator stops the rest. If a shared JVM turns out to be unreliable, the inputs
         that only it ran are run again at the end.
         """
-        closed, each_takes = Event(), PART_SECONDS
+        closed, seconds_a_run = Event(), PART_SECONDS
         batch = not isinstance(self.solver, Function) and self.solver.batch
 
         def parts() -> Iterator[Sequence[Dice]]:
@@ -116,21 +114,24 @@ class Runner:
             """
             start = 0
             while start < len(inputs):
-                size = min(1 + start // 16, 64, max(1, int(PART_SECONDS / each_takes)))
-                size = FIRST_BATCH * min(1 + start // 50, 64) if batch else size
+                if batch:
+                    size = FIRST_BATCH * min(1 + start // 50, LARGEST_PART)
+                else:
+                    in_time = max(1, int(PART_SECONDS / seconds_a_run))
+                    size = min(1 + start // 16, in_time, LARGEST_PART)
                 yield inputs[start : start + size]
                 start += size
 
         def work(part: Sequence[Dice]) -> list[Run]:
-            nonlocal each_takes
+            nonlocal seconds_a_run
             done, over, started = [], 0, time.perf_counter()
             with closing(self.run_serially(part, lambda: closed.is_set() or stop())) as runs:
                 for run in runs:
                     done.append(run)
-                    over += run.passed_a_limit
+                    over += run.exceeded_a_limit
                     if over == MOST_FAILURES:
                         break
-            each_takes = (time.perf_counter() - started) / len(done) + 1e-9
+            seconds_a_run = (time.perf_counter() - started) / len(done) + 1e-9
             return done
 
         with closing(pool.stream(work, parts())) as stream, suppress(Cancelled):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from oracle.dice import Dice
-from yutnori.running import system
+from yutnori import system
 from yutnori.running.process import Breach, Output
 
 # As a judge compares text, +190 and 0190 are not 190.
@@ -32,7 +32,7 @@ class Failure:
     batch: int = 0  # The size of the batch that failed, where each of its inputs passes alone.
 
     @property
-    def passed_a_limit(self) -> bool:
+    def exceeded_a_limit(self) -> bool:
         return self.how in ("cpu", "clock", "memory")
 
 
@@ -49,8 +49,8 @@ class Run:
     log: bytes = b""  # What an instrumented copy logged.
 
     @property
-    def passed_a_limit(self) -> bool:
-        return bool(self.failure and self.failure.passed_a_limit)
+    def exceeded_a_limit(self) -> bool:
+        return bool(self.failure and self.failure.exceeded_a_limit)
 
 
 def failure_of(output: Output) -> Failure | None:

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from reports.encoding import decode
+from texts.encoding import decode
 from yutnori.languages import language_of
 from yutnori.languages.language import Language, Limits
 from yutnori.running.protection import protection

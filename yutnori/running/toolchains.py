@@ -10,9 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from yutnori.running import system
+from yutnori import system
 
-ASKING_SECONDS = 30
+ASKING_SECONDS = 30  # A version manager may be slow, but must not hang the check.
 _SHIMS = Path("/usr/bin")
 _PARTS = "bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"
 
@@ -23,7 +23,9 @@ class Tool(NamedTuple):
 
 
 def _is_lived_in(folder: Path) -> bool:
-    return any(Path(each).is_relative_to(folder) for each in (os.path.expanduser("~"), os.getcwd()))
+    return any(
+        Path(place).is_relative_to(folder) for place in (os.path.expanduser("~"), os.getcwd())
+    )
 
 
 def _installed_with(program: Path) -> Iterator[Path]:
@@ -53,7 +55,7 @@ def _told(argv: tuple[str, ...], cwd: str) -> list[Path]:
             argv, input=b"", capture_output=True, check=True, timeout=ASKING_SECONDS
         )
         lines = os.fsdecode(done.stdout).splitlines()
-        return [Path(each) for each in lines if os.path.isabs(each) and os.path.exists(each)]
+        return [Path(line) for line in lines if os.path.isabs(line) and os.path.exists(line)]
     return []
 
 
@@ -113,17 +115,17 @@ def located(name: str, question: tuple[str, ...] = ()) -> Tool | None:
         programs = [program]
     else:  # A wrapper, such as ccache, runs the next of its name on the PATH.
         namesakes = (shutil.which(name, path=folder) for folder in os.get_exec_path())
-        programs = [program, *(Path(os.path.abspath(each)) for each in namesakes if each)]
-    for each in {*programs, *map(Path.resolve, programs)}:
-        folders += _installed_with(each)
+        programs = [program, *(Path(os.path.abspath(path)) for path in namesakes if path)]
+    for candidate in {*programs, *map(Path.resolve, programs)}:
+        folders += _installed_with(candidate)
     for variable in "JAVA_HOME", "LD_LIBRARY_PATH":
-        named = (Path(each) for each in os.getenv(variable, "").split(os.pathsep))
-        folders += [each for each in named if each.is_absolute() and not _is_lived_in(each)]
+        named = (Path(entry) for entry in os.getenv(variable, "").split(os.pathsep))
+        folders += [path for path in named if path.is_absolute() and not _is_lived_in(path)]
     return Tool(str(program), (*folders, *apple.folders))
 
 
 def interpreter_of(script: bytes) -> Tool | None:
     """Return the interpreter that a first line such as `#!/usr/bin/env python3` names."""
     words = os.fsdecode(script[2:256]).partition("\n")[0].split() if script[:2] == b"#!" else []
-    named = (each for each in words if Path(each).name != "env" and not each.startswith("-"))
+    named = (word for word in words if Path(word).name != "env" and not word.startswith("-"))
     return located(next(named, "")) if sys.platform != "win32" else None

@@ -12,8 +12,9 @@ from uuid import uuid4
 
 import psutil
 
-from yutnori.running import system, toolchains
-from yutnori.running.access import Access
+from yutnori import system
+from yutnori.running import toolchains
+from yutnori.sandbox.entrance import Access
 
 MARK = "YUTNORI_WORKSPACE"
 # All that a confined program learns of the user's environment. Toolchains need these.

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oracle.search import best_score
-from reports.words import Problem
 from tests.helpers import RARE, SAMPLE, WHOLE, seeded, write
+from texts.problems import Problem
 from yutnori.cases import files as case_files
 from yutnori.cases.text import read_cases
 

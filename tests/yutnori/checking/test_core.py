@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reports.words import Words, message
 from tests.helpers import RIGHT, ROOT, result_of, seeded, wait_for, write
+from texts.words import Words, message
 from yutnori.checking.reducing import reduced
 from yutnori.cli.progress import Shown, status
 from yutnori.running.pool import Pool
 
 pytestmark = pytest.mark.usefixtures("here")
-EXTRAS = "explaining", "tracing", "mutating", "repairing", "grading", "proofs"
+EXTRAS = "explaining", "repairing", "grading", "proofs"
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_any_exception_in_the_caller_ends_the_work(monkeypatch):
     monkeypatch.setattr("yutnori.running.pool.wait", timed_out)
     threads = threading.active_count()
     with closing(Pool(1)) as pool, pytest.raises(pytest.fail.Exception):
-        pool.each(lambda _: wait_for(pool.is_ending), range(3))
+        pool.map_solvers(lambda _: wait_for(pool.is_ending), range(3))
     assert threading.active_count() == threads
 
 

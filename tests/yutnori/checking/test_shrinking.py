@@ -8,7 +8,7 @@ START = (5,) * 10
 
 @pytest.mark.parametrize("budget", [10, 50])
 def test_shrinking_uses_its_budget_and_no_more(budget, monkeypatch):
-    monkeypatch.setattr(shrinking, "BUDGET", budget)
+    monkeypatch.setattr(shrinking, "MOST_TRIES", budget)
     asked = []
 
     def failing(inputs):

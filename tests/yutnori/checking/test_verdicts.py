@@ -12,15 +12,15 @@ import yutnori
 from oracle import suite
 from oracle.dice import SAMPLES
 from oracle.table import right_answer
-from reports.words import Problem
 from tests.helpers import SAMPLE, WRONG, needs, seeded
-from yutnori import crosscheck
+from texts.problems import Problem
+from yutnori.checking import judging
 from yutnori.checking.budget import Budget
 from yutnori.checking.explainer import UNSCREENED, Explainer
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.progress import SILENT
 from yutnori.languages.language import OTHER
-from yutnori.running.building import Build
+from yutnori.running.builds import Build
 from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runs import Run
@@ -28,7 +28,7 @@ from yutnori.running.solvers import Function
 
 INPUTS = Inputs(0, SAMPLES, suite.load().core[:30], wide=suite.load().wide[:10])
 ESSENTIAL = [*INPUTS.own, *INPUTS.core]
-NONE = Explainer(lambda _: UNSCREENED, None, lambda *_: True)
+NONE = Explainer(lambda *_: UNSCREENED, None, lambda *_: True)
 CUTS = "deadline", "budget", "ctrl-c", "dead worker", "machine", "cancelled", "our error", "doubt"
 
 
@@ -79,8 +79,8 @@ def checked(wrong_on, cut, after):
     with closing(Pool(1)) as pool:
         budget = Budget(30, pool)
         runner = ScriptedRunner(wrong_on, cut, after, budget)
-        examined = crosscheck.examine(
-            runner, INPUTS, pool, budget, SILENT, partial(crosscheck.judge, explainer=NONE)
+        examined = judging.examine(
+            runner, INPUTS, pool, budget, SILENT, partial(judging.judge, explainer=NONE)
         )
     return examined.result
 

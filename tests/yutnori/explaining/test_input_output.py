@@ -91,7 +91,9 @@ def test_debug_print_that_never_runs_is_not_taken_for_the_one_that_does():
 def test_debug_output_is_shown(last, cause):
     result = on_sample("a.py", f"input(); print('depth 1\\n' * 500)\nprint({last})")
     assert result.verdict == "bad-output"
-    assert result.lead.output.startswith("depth 1") and result.lead.output.endswith(last)
+    assert result.simplest_failure.output.startswith(
+        "depth 1"
+    ) and result.simplest_failure.output.endswith(last)
     assert (result.cause and result.cause.id) == cause
 
 

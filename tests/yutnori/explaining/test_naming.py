@@ -20,8 +20,8 @@ from yutnori.explaining.evidence import Evidence
 from yutnori.explaining.faults import counterexamples, faults_of
 from yutnori.explaining.fitting import search
 from yutnori.explaining.measures import Departures, WrongAnswers
+from yutnori.explaining.tracing.traces import TracedPlays
 from yutnori.explaining.trials import apart, witnesses
-from yutnori.tracing.traces import TracedPlays
 
 
 def program(ids, plays_by=None, traced=True, has_time=True, extra=lambda dice: 0):

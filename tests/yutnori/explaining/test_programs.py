@@ -36,7 +36,7 @@ def test_known_mistake_comes_with_both_plays():
     result = student("lists.c", ("np <= 15", "np < 15"))
     assert result.diagnosis.matches[0].id == "shortcut-missing:ring-30"
     totals = [sum(move.score for move in play) for play in (result.play, result.diagnosis.play)]
-    assert totals == [result.lead.expected, result.lead.actual]
+    assert totals == [result.simplest_failure.expected, result.simplest_failure.actual]
 
 
 @pytest.mark.slow
@@ -223,6 +223,6 @@ def test_hypothesis_finds_a_fault_that_the_suite_lacks_and_solvers_meet_on_it():
     ).rename("two.c")
     assert result_of("two.c").diagnosis
     findings = yutnori.check("s.py:f", slipped("table.c", TYPO), "two.c", seed=1)
-    assert findings.solvers[0].lead.dice == (1,) * 9 + (2,)
+    assert findings.solvers[0].simplest_failure.dice == (1,) * 9 + (2,)
     assert [bool(each.diagnosis) for each in findings.solvers] == [False, True, False]
     assert all(None not in row.answers for row in findings.side_by_side[:5])

@@ -7,7 +7,7 @@ import pytest
 from oracle.dice import SAMPLES
 from tests.helpers import needs, write
 from tests.yutnori.grading.test_grade import ONE_CASE, program, sheet
-from yutnori import crosscheck
+from yutnori.checking import judging
 
 pytestmark = pytest.mark.usefixtures("here")
 ANSWERS = dict(zip(SAMPLES, (190, 133, 214, 130), strict=True))
@@ -88,9 +88,9 @@ def test_missing_compiler_for_a_candidate_gives_no_verdict_and_caches_no_choice(
 
 
 def test_ctrl_c_while_choosing_leaves_the_student_unfinished(run, monkeypatch):
-    examine = crosscheck.examine
+    examine = judging.examine
     with monkeypatch.context() as patch:
-        patch.setattr(crosscheck, "examine", lambda *a: a[2].interrupted.set() or examine(*a))
+        patch.setattr(judging, "examine", lambda *a: a[2].interrupted.set() or examine(*a))
         done, row = graded(run, {"a.py": RIGHT, "b.py": "pass"})
     assert (done.status, row["verdict"]) == (130, "unfinished")
     assert graded(run, {})[1]["verdict"] == "agrees"
@@ -100,7 +100,7 @@ def test_choice_is_cached_until_a_file_changes_or_the_cache_is_damaged(run, monk
     needs("gcc")
     _, first = graded(run, {"a.py": RIGHT, "b.c": "int x;"})
     with monkeypatch.context() as patch:
-        patch.delattr(crosscheck, "examine")
+        patch.delattr(judging, "examine")
         assert graded(run, {})[1] == first
     (choice,) = Path("out/.results").glob("*.choice")
     choice.write_text('{"answering": ["other.py"]}')

@@ -105,7 +105,7 @@ def test_each_students_files_are_told_apart(grade):
 
 class Cp437(zipfile.ZipInfo):
     def _encodeFilenameFlags(self):
-        return self.filename.encode("cp437"), self.flag_bits
+        return self.filename.encode("cp437"), self.flag_bits & ~0x800
 
 
 def test_name_comes_from_the_zips_flag_or_its_unicode_path_field(run):

@@ -9,7 +9,7 @@ from reports import classes
 from tests.helpers import write
 from tests.yutnori.grading.test_classes import RIGHT, WRONG, in_a_zip, students_of, verdicts
 from tests.yutnori.grading.test_grade import ONE_CASE, page, sheet
-from yutnori import crosscheck
+from yutnori.checking import judging
 from yutnori.grading import archives, submissions
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -21,7 +21,7 @@ GRADE = "grade", "class", "--into", "out", *ONE_CASE
     [
         (archives, "_in_zip", lambda *_: True),
         (submissions, "_needs", lambda contents: any("odd" in name for name in contents)),
-        (crosscheck, "examine", lambda runner, *_: runner.solver.name == "odd.py"),
+        (judging, "examine", lambda runner, *_: runner.solver.name == "odd.py"),
         (classes, "student_page", lambda grade, *_: grade.student == "kim"),
     ],
     ids=["listing", "reading", "checking", "rendering"],

@@ -8,11 +8,12 @@ import pytest
 
 from reports import classes
 from reports.classes import Grade
-from reports.findings import Explanation, Facts, Part, Result
-from reports.words import Words
+from reports.explanations import Explanation, Part
+from reports.findings import Facts, Result
 from tests.helpers import CORE, ROOT, WHOLE, slipped, write
 from tests.students import slips
-from yutnori import crosscheck
+from texts.words import Words
+from yutnori.checking import judging
 from yutnori.grading import archives, kept
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -22,7 +23,7 @@ class Cp949(zipfile.ZipInfo):
     """As Korean Windows writes a name."""
 
     def _encodeFilenameFlags(self):
-        return self.filename.encode("cp949"), self.flag_bits
+        return self.filename.encode("cp949"), self.flag_bits & ~0x800
 
 
 def zipped(entries):
@@ -93,9 +94,9 @@ def test_exported_class_gives_a_sheet_and_private_pages(run):
 
 
 def test_same_command_checks_only_what_is_new(run, monkeypatch):
-    checked, examine = [], crosscheck.examine
+    checked, examine = [], judging.examine
     monkeypatch.setattr(
-        crosscheck, "examine", lambda *a: checked.append(a[0].solver.name) or examine(*a)
+        judging, "examine", lambda *a: checked.append(a[0].solver.name) or examine(*a)
     )
     write("class/a.c", program())
     write("class/b.c", program(slips.TYPO))
@@ -212,10 +213,10 @@ def test_teachers_own_sheet_and_students_pages_are_never_replaced(run):
 def test_ctrl_c_leaves_the_earlier_sheet_and_says_who_is_unfinished(run, monkeypatch):
     write("class/a.py", "input(); print(190)")
     run("grade", "class", "--into", "out", *ONE_CASE)
-    before, examine = sheet(), crosscheck.examine
+    before, examine = sheet(), judging.examine
     write("class/b.py", "input(); print(7)")
     with monkeypatch.context() as patch:
-        patch.setattr(crosscheck, "examine", lambda *a: a[2].interrupted.set() or examine(*a))
+        patch.setattr(judging, "examine", lambda *a: a[2].interrupted.set() or examine(*a))
         assert (run("grade", "class", "--into", "out", *ONE_CASE).status, sheet()) == (130, before)
     assert "a,agrees,1,1" in page("grades-unfinished.csv")
     assert "b,unfinished,,1" in page("grades-unfinished.csv")

@@ -21,10 +21,11 @@ from tests.helpers import (
     write,
 )
 from tests.students import slips
+from yutnori import system
 from yutnori.languages import javascript
 from yutnori.languages.go import GO
-from yutnori.running import system, toolchains
-from yutnori.running.access import Access
+from yutnori.running import toolchains
+from yutnori.sandbox.access import Access
 
 pytestmark = [pytest.mark.usefixtures("here"), posix_only]
 C = 'int main(void) { puts("190"); return 0; }'
@@ -108,7 +109,7 @@ def test_apples_shims_are_resolved_outside_the_sandbox(here, monkeypatch):
 
 
 def test_stack_on_macos_is_raised_up_to_the_hard_limit(monkeypatch):
-    from yutnori.running import macos
+    from yutnori.sandbox import macos
 
     monkeypatch.setattr(macos.resource, "getrlimit", lambda _: (8176 << 10, 65520 << 10))
     argv = [*macos.with_stack(500 << 20), "sh", "-c", "ulimit -s"]
@@ -116,7 +117,7 @@ def test_stack_on_macos_is_raised_up_to_the_hard_limit(monkeypatch):
 
 
 def test_profile_for_macos_denies_what_its_default_leaves_open(here):
-    from yutnori.running import macos
+    from yutnori.sandbox import macos
 
     profile = macos.prefix(Access(here, ()))[-1]
     assert profile.index("(deny process-info*)") < profile.index("(allow process-info*")
@@ -165,7 +166,7 @@ def test_program_that_passes_a_sample_without_the_dice_has_its_rules_explained()
 
 
 def test_sleeping_program_wants_no_core_on_macos_which_calls_it_running(monkeypatch):
-    monkeypatch.setattr("yutnori.running.posix.NAME", "macos")
+    monkeypatch.setattr("yutnori.system.posix.NAME", "macos")
     assert not system.wants_a_core(SimpleNamespace(status=lambda: "running", pid=-1))
 
 
@@ -182,7 +183,7 @@ def test_help_that_cannot_be_written_is_an_error():
 
 
 def test_torn_cache_of_compiled_code_is_made_anew(tmp_path):
-    write("a.py", "from oracle.compiled import compiled\n@compiled\ndef f(): return 7\nprint(f())")
+    write("a.py", "from oracle.jit import compiled\n@compiled\ndef f(): return 7\nprint(f())")
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     for _ in range(2):
         assert subprocess.check_output([sys.executable, "a.py"], env=env) == b"7\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from oracle.dice import INPUTS, beginning_with, dice_at, index_of
+from oracle.dice import INPUT_COUNT, beginning_with, dice_at, index_of
 from tests.helpers import BATCH, RIGHT, ROOT, WRONG, needs, start, wait_for, write
 from tests.yutnori.proofs.helpers import QUICK, covers_once, prove, recorded, slowly, with_needle
 from yutnori.checking import naming
@@ -61,10 +61,10 @@ def test_proved_needs_every_input_under_this_very_source(run):
     prove(run, source, "5" * 9)
     (file,) = Path("state").iterdir()
     identity, key, _ = file.stem.split("-")
-    checkpoints.Checkpoints([Path("state")], identity, [key]).add(range(INPUTS - 100))
+    checkpoints.Checkpoints([Path("state")], identity, [key]).add(range(INPUT_COUNT - 100))
     done = prove(run, source, "")
-    assert (done.result["verdict"], done.result["runs"]) == ("proved", INPUTS)
-    assert done.result["sweep"]["resumed"] == INPUTS - 95
+    assert (done.result["verdict"], done.result["runs"]) == ("proved", INPUT_COUNT)
+    assert done.result["sweep"]["resumed"] == INPUT_COUNT - 95
 
     source.write_text(with_needle(dice_at(7)).read_text())
     done = prove(run, source, "")
@@ -114,13 +114,15 @@ def test_full_disk_is_an_error_and_the_same_command_goes_on(run, monkeypatch):
 def test_format_1_record_counts_and_no_damaged_one_does(here):
     line = (ROOT / "tests" / "fixtures" / "checkpoint-1.jsonl").read_bytes()
     write("solver-key-0.jsonl", line)
-    assert checkpoints.Checkpoints([here], "solver", ["new", "key"]).count(range(INPUTS)) == 625
+    assert (
+        checkpoints.Checkpoints([here], "solver", ["new", "key"]).count(range(INPUT_COUNT)) == 625
+    )
     damaged = [line[:cut] for cut in range(1, len(line) - 1)]
     damaged += [line.replace(b"1250", b"9250"), line.replace(b": 1,", b": 2,"), b"[]", b"\xff\0"]
     write("solver-key-0.jsonl", b"\n".join(damaged))
     write("solver-other-0.jsonl", line)
     for key in "key", "other":
-        assert checkpoints.Checkpoints([here], "solver", [key]).count(range(INPUTS)) == 0
+        assert checkpoints.Checkpoints([here], "solver", [key]).count(range(INPUT_COUNT)) == 0
 
 
 def key_of(solver, toolchain="1.0", **changes):

@@ -2,11 +2,11 @@
 
 import pytest
 
+from yutnori.explaining.tracing.values import NO_BOARD, Board
 from yutnori.languages import language_of
 from yutnori.languages.syntax import Parsed, text, walk
 from yutnori.repairing import additions, changes
 from yutnori.repairing.tidying import tidied
-from yutnori.tracing.values import NO_BOARD, Board
 
 SEARCH = """\
 END = 32

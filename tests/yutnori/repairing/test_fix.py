@@ -9,7 +9,7 @@ from oracle import suite
 from tests.helpers import ROOT, WHOLE, WRONG, needs, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
-from yutnori import crosscheck
+from yutnori.checking import judging
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.mutants]
 slow = pytest.mark.slow
@@ -146,8 +146,8 @@ def test_guard_replaces_the_one_that_it_would_leave_dead(run):
 
 @slow
 def test_edit_that_does_not_compile_loses_no_finding(run, monkeypatch):
-    def broken(subject, *_):
-        return subject.program.data.replace(b"depth + 1", b"depth--1")
+    def broken(solver, *_):
+        return solver.files[solver.path].replace(b"depth + 1", b"depth--1")
 
     monkeypatch.setattr("yutnori.repairing.editing.best_edit", broken)
     done = fix(run, slipped("table.c", slips.NINETEEN))
@@ -236,13 +236,13 @@ def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
 
 
 def test_patch_whose_check_is_cut_short_is_not_offered(run, monkeypatch):
-    find, now = crosscheck.find, [0.0]
+    find, now = judging.find, [0.0]
 
     def late(log, *more):
         now[0] += math.inf if log.solver.altered else 0
         return find(log, *more)
 
-    monkeypatch.setattr(crosscheck, "find", late)
+    monkeypatch.setattr(judging, "find", late)
     monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])
     done = fix(run, slipped("table.c", slips.NINETEEN), "--budget", 100)
     assert (done.status, saved()[0]["patch"]) == (1, None)

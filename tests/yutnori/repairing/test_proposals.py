@@ -9,13 +9,13 @@ from time import monotonic
 import pytest
 
 from reports.prompts import own_errors
-from reports.words import message
 from tests.helpers import RARE, ROOT, SAMPLE, needs, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
 from tests.yutnori.languages.test_real_files import PROGRAMS
+from texts.words import message
 from yutnori.checking.inputs import Inputs
-from yutnori.explaining.explain import Explained
+from yutnori.explaining.entrance import Analysis
 from yutnori.languages import LANGUAGES
 from yutnori.repairing import asking
 
@@ -176,7 +176,7 @@ def test_proposal_is_checked_and_cut_down_in_each_language(run, monkeypatch, lan
     """The programs know only the first sample, so the check is held to that."""
     needs(language.build.split()[0].format(python=sys.executable))
     monkeypatch.setattr("yutnori.repairing.fix.chosen", lambda *_: Inputs(0, [SAMPLE]))
-    monkeypatch.setattr("yutnori.explaining.entrance.explain", lambda *_: Explained())
+    monkeypatch.setattr("yutnori.explaining.entrance.explain", lambda *_: Analysis())
     right = PROGRAMS[language.name] + "\n"
     comment = "# Fixed.\n" if language.name == "Python" else "// Fixed.\n"
     done = fix(run, write("a" + language.suffixes[0], right.replace("167", "1")), comment + right)

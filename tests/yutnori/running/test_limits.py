@@ -46,7 +46,7 @@ def test_limit_holds_and_leaves_no_process(here, code, verdict, cause):
     note = "open('litter', 'w')\n"
     limit = SHORT if verdict == "time-limit" else None
     result = on_sample("a.py", IMPORTS + note + code, time_limit=limit, memory_limit=100)
-    assert (result.verdict, result.lead.cause.id) == (verdict, cause)
+    assert (result.verdict, result.simplest_failure.cause.id) == (verdict, cause)
     assert wait_for(lambda: not running(here))
 
 
@@ -58,7 +58,10 @@ def test_crash_names_its_signal_and_shows_the_end_of_standard_error():
     int main(void) { int x = 0; fputs("going down", stderr); return f(&x); }"""
     result = on_sample("a.c", source)
     assert result.verdict == "crash"
-    assert (result.lead.cause.params, result.lead.output) == ({"name": "SIGSEGV"}, "going down")
+    assert (result.simplest_failure.cause.params, result.simplest_failure.output) == (
+        {"name": "SIGSEGV"},
+        "going down",
+    )
 
 
 def test_native_program_gets_the_judges_stack_whatever_the_shells_is():
@@ -70,7 +73,10 @@ def test_native_program_gets_the_judges_stack_whatever_the_shells_is():
 
 def test_crash_in_node_shows_its_error():
     needs("node")
-    assert "TypeError" in on_sample("a.js", "let a = [];\nconsole.log(a[0][1]);").lead.output
+    assert (
+        "TypeError"
+        in on_sample("a.js", "let a = [];\nconsole.log(a[0][1]);").simplest_failure.output
+    )
 
 
 @pytest.mark.parametrize(
@@ -155,7 +161,7 @@ def test_batch_program_that_answers_one_line_is_bad_output():
     needs("gcc")
     once = BATCH.read_text().replace('printf("%d\\n", best);', 'printf("%d\\n", best); break;')
     result = result_of(write("once.c", once), batch=True, budget=1)
-    assert (result.verdict, result.lead.cause.id) == ("bad-output", "batch-only")
+    assert (result.verdict, result.simplest_failure.cause.id) == ("bad-output", "batch-only")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Text for people and from them: `words` has the messages, and `encoding` decodes files."""

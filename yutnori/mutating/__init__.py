@@ -1,1 +1,0 @@
-"""Small edits of a program, the one build that holds them, and their effect on its plays."""
