@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
+# Without cached bytecode, each of the tests' many Python processes would compile all it imports.
+unexport PYTHONDONTWRITEBYTECODE
 # A process is slow to start under Wine, so this leaves out the tests that need thousands.
 ON_WINDOWS = test_windows.py running/test_limits.py running/test_functions.py cli languages \
 	grading/test_grade.py::test_missing_compiler_is_no_grade_and_is_not_kept \

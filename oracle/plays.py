@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oracle.board import Square, real
 from oracle.compiled import BLOCKERS, CODES, FAULTS, FINISHED, SCORE, TO, searched, tables
 from oracle.dice import Dice
 from oracle.jit import Ints, compiled, jitable
-from oracle.packing import beginnings, begins_with, extended, placed, square_of
+from oracle.packing import begins_with, extended, parent, placed, square_of
 from oracle.rules import Move, NotModelled, Play, Rules
 
 MOST = 1 << 20  # Rows. Rules that allow more plays than this are explained from answers alone.
@@ -92,7 +93,18 @@ def distinct(keys: Ints) -> Ints:
 
 
 def with_beginnings(some: Ints) -> Ints:
-    return distinct(beginnings(distinct(some)).ravel())
+    found = [distinct(some)]
+    while len(found[-1]):
+        found.append(distinct(parent(found[-1])))
+    return distinct(np.concatenate(found))
+
+
+def among(keys: Ints, others: Ints) -> NDArray[np.bool_]:
+    """Return which keys occur among the others. `np.isin` would hash both, which is slower."""
+    others = np.sort(others)
+    return np.asarray(
+        np.searchsorted(others, keys, "left") < np.searchsorted(others, keys, "right")
+    )
 
 
 def scoring(rows: Ints, keys: Ints) -> tuple[Ints, Ints]:
@@ -128,10 +140,10 @@ def pieces_at(row: Ints, rules: Rules) -> tuple[Square, ...]:
 def play_at(rows: Ints, row: int, dice: Dice) -> Play:
     moves = []
     while row:
-        parent, piece = int(rows[row, PARENT]), int(rows[row, PIECE])
-        origin, to = (_SQUARES[square_of(rows[at, POSITION], piece)] for at in (parent, row))
-        die, score = dice[rows[parent, TURN]], int(rows[row, GAIN])
+        before, piece = int(rows[row, PARENT]), int(rows[row, PIECE])
+        origin, to = (_SQUARES[square_of(rows[at, POSITION], piece)] for at in (before, row))
+        die, score = dice[rows[before, TURN]], int(rows[row, GAIN])
         passes = origin == to or real(origin) == real(to) == "finish"
         moves.append(Move(die, piece + 1, real(origin), real(to), score, passes))
-        row = parent
+        row = before
     return tuple(reversed(moves))

@@ -2,15 +2,22 @@ import os
 import sys
 import tempfile
 from dataclasses import replace
+from functools import lru_cache
 from types import SimpleNamespace
 
 import hypothesis
 import pytest
 
+from oracle.mistakes import Mistake
+from oracle.rules import LANED
+from tests.helpers import RIGHT_LINES
 from yutnori import cli
 from yutnori.checking import inputs
 from yutnori.checking.budget import Budget
+from yutnori.explaining.entrance import Analysis
 from yutnori.explaining.mutating.locating import Experiment
+from yutnori.explaining.mutating.mutators import mutants
+from yutnori.languages import syntax
 
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
@@ -69,11 +76,42 @@ def inner_pytest_has_its_own_options(monkeypatch):
     monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def each_mistake_changes_the_true_rules_once():
+    """Every explanation begins by trying the same two thousand mistakes, which takes a second."""
+    apply = Mistake.apply
+    once = lru_cache(4000)(lambda mistake: apply(mistake, LANED))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            Mistake, "apply", lambda m, rules: once(m) if rules is LANED else apply(m, rules)
+        )
+        yield
+
+
+def few_mutants(program):
+    """Those on the lines that a test has changed, and every eighth of the rest as their rivals."""
+    return {
+        edit: node
+        for place, (edit, node) in enumerate(mutants(program).items())
+        if place % 8 == 0 or program.line_at(syntax.line(node)) not in RIGHT_LINES
+    }
+
+
 @pytest.fixture(autouse=True)
 def mutants_only_where_asked(request, monkeypatch):
     """They add seconds to each wrong program, and only tests of leads and patches look at them."""
+    if request.node.get_closest_marker("every_mutant"):
+        return
+    monkeypatch.setattr("yutnori.explaining.mutating.locating.mutants", few_mutants)
+    monkeypatch.setattr("yutnori.explaining.mutating.choosing.SUSPECTS", 2)
     if not request.node.get_closest_marker("mutants"):
         monkeypatch.setattr("yutnori.explaining.explain.mutated", lambda *_: Experiment())
+
+
+@pytest.fixture
+def no_mistakes_named(monkeypatch):
+    """For tests of all but the rules. Looking for a program's mistakes takes seconds."""
+    monkeypatch.setattr("yutnori.explaining.explain._of_its_rules", lambda *_: Analysis())
 
 
 @pytest.fixture

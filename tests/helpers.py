@@ -25,6 +25,13 @@ SAMPLE = SAMPLES[0]  # Its answer is 190.
 RARE = (5, 5, 1, 1, 1, 1, 1, 4, 4, 3)  # Its answer is 191.
 CORE, WHOLE = len({*SAMPLES, *suite.load().core}), len({*SAMPLES, *suite.load().inputs})
 RIGHT = "from solvers.transitions import solve as right\n"
+# Every line of the programs that tests put faults into.
+RIGHT_LINES = {
+    line.strip()
+    for path in (WRONG, *(ROOT / "tests" / "students").glob("*.*"))
+    for line in path.read_text("utf-8").splitlines()
+    if path.name != "slips.py"
+}
 # For the properties of the harness itself. Only the cross-check follows the profile.
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses what Windows lacks")

@@ -4,32 +4,40 @@ Run it after `tools.rebuild` and `tools.situations`. The inputs are chosen among
 traced.txt, whose traces show the most false and missed blocks.
 """
 
-import numpy as np
+from functools import cache
 
 from oracle import suite
 from oracle.compiled import answers
 from oracle.dice import Dice
+from oracle.jit import Ints
 from oracle.mistakes import Mistake, rules_for
-from oracle.plays import codes
+from oracle.plays import among, codes
 from oracle.rules import RULES, NotModelled
+from oracle.table import right_answer
 from tools import situations
 
 CANDIDATES = 45
 
 
+@cache
+def _under_the_rules(dice: Dice) -> tuple[Ints, Ints]:
+    return codes(dice, RULES)
+
+
+@cache
 def reveals(dice: Dice, mistake: Mistake) -> bool:
     """Whether a program with this mistake gives a wrong answer or shows a departure.
 
     That must hold whether or not its trace has the plays that cannot use every die.
     """
     rules = rules_for(mistake)
-    if answers([dice], rules) != answers([dice], RULES):
+    if answers([dice], rules) != right_answer(dice):
         return True
     try:
-        (legal, complete), (begun, completed) = codes(dice, RULES), codes(dice, rules)
+        (legal, complete), (begun, completed) = _under_the_rules(dice), codes(dice, rules)
     except NotModelled:
         return False
-    return not (np.isin(completed, legal).all() and np.isin(complete, begun).all())
+    return not (among(completed, legal).all() and among(complete, begun).all())
 
 
 def chosen() -> list[Dice]:

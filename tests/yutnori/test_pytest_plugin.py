@@ -193,7 +193,7 @@ def test_pytest_timeout_stops_a_check_and_leaves_no_process(here):
     write("hangs.py", HANGS)
     write("test_x.py", HEAD + "def test_a(): assert_agrees('hangs.py:solve', time_limit=600)")
     (pids := here / "pids").mkdir()
-    done = pytest_with(*REPORTED, "--timeout=10", beside=["timeout"])
+    done = pytest_with(*REPORTED, "--timeout=5", beside=["timeout"])
     assert "Failed: Timeout" in done.stdout, done.stdout + done.stderr
     assert os.listdir(pids) and all(is_gone(int(pid)) for pid in os.listdir(pids))
     assert verdicts() == [("hangs.py:solve", None)]

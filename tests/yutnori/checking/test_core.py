@@ -84,3 +84,27 @@ def test_progress_names_the_stage_and_the_time_so_far_while_no_run_ends(monkeypa
         assert wait_for(lambda: capsys.readouterr().err).startswith("a.c, explaining: 0:00:")
     said = Words("en").of(status(message("stage-running", name="a.c"), 4, 1500, 65, None))
     assert said == "a.c, running: 4 of 1,500, 0:01:05 so far"
+
+
+@pytest.fixture
+def without_numba(monkeypatch):
+    """Runs the command as where Numba is not installed."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    code = "import sys, yutnori.cli; sys.modules['numba'] = None; sys.exit(yutnori.cli.main())"
+    return lambda *arguments: subprocess.run(
+        [sys.executable, "-c", code, *arguments], capture_output=True, text=True
+    )
+
+
+def test_without_numba_a_failure_is_shrunk_and_said_to_need_it_for_more(without_numba):
+    write("s.py", f"{RIGHT}def f(d): return right(d) + (d[0] == 5)")
+    done = without_numba("check", "s.py:f")
+    assert done.returncode == 1 and "5 1 1 1 1 1 1 1 1 1" in done.stdout
+    assert "explanations need Numba" in done.stdout
+    done = without_numba("fix", "s.py:f")
+    assert done.returncode == 2 and done.stderr.startswith("yutnori: this command needs Numba")
+
+
+def test_without_numba_a_slow_solver_runs_the_core(without_numba):
+    done = without_numba("check", "lanes", "--budget=0.001")
+    assert done.returncode == 0 and "the core inputs" in done.stdout

@@ -1,6 +1,7 @@
 """A check that is cut short never agrees, and one solver's trouble is its own."""
 
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
@@ -120,3 +121,19 @@ def test_our_error_with_one_solver_leaves_the_others_their_verdicts(here, monkey
     monkeypatch.setattr(step, faulty)
     lanes, graph = yutnori.check("lanes", "graph", dice=SAMPLE).solvers
     assert (lanes.verdict, lanes.problem.id, graph.verdict) == (None, "our-fault", "agrees")
+
+
+def test_explainer_gets_values_and_its_runs_count_even_if_it_fails():
+    given = []
+
+    def explain(solver, runs, more, *_):
+        given.extend([runs, more.ask(INPUTS.core)])
+        raise ZeroDivisionError
+
+    with closing(Pool(1)) as pool:
+        runner = ScriptedRunner(SAMPLE, None, -1, None)
+        how = partial(judging.judge, explainer=replace(NONE, explain=explain))
+        result, _ = judging.examine(runner, INPUTS, pool, Budget(0, pool), SILENT, how)
+    assert [len(runs) for runs in given] == [1, 1 + len(INPUTS.core)]
+    assert (result.verdict, result.runs) == ("wrong", len(given[1]))
+    assert [note.id for note in result.notes] == ["not-explained"]

@@ -13,7 +13,7 @@ def lines(departure):
     return [line.number for line in departure.shown]
 
 
-@pytest.mark.mutants
+@pytest.mark.every_mutant
 @pytest.mark.slow
 def test_each_of_three_faults_gets_its_own_counterexample_and_each_wrong_number_its_line():
     result = result_of(slipped("table.c", slips.FINISHED, slips.TYPO, slips.NINETEEN))

@@ -44,7 +44,7 @@ def test_known_mistake_comes_with_both_plays():
 def test_explanation_is_the_same_among_other_solvers_and_with_little_time():
     source = slipped("table.c", ("{24, 29, 30,", "{42, 29, 30,"))
     alone = result_of(source, budget=30)
-    among = yutnori.check(source, "lanes", WRONG, examples=0, budget=30, jobs=1).solvers[0]
+    among = yutnori.check(source, "lanes", examples=0, budget=30, jobs=1).solvers[0]
     assert ids(alone) == ids(result_of(source, budget=0.001)) == {"score:inner-24:42"}
     assert (among.explanation, among.trace) == (alone.explanation, alone.trace)
 

@@ -130,6 +130,7 @@ def test_result_is_not_kept_when_the_check_changes(run, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_false_block_that_the_core_passes_is_wrong_as_in_a_check(run):
     write(
         "class/a.c", program(slips.also_refused_if("now == 21 && dice[depth] == 1 && visited[31]"))

@@ -14,7 +14,7 @@ from tests.helpers import BATCH, needs, start, wait_for, write
 from tests.yutnori.proofs.helpers import QUICK, covers_once, prove, recorded, slowly, with_needle
 from yutnori.proofs import cluster
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_mistakes_named")]
 
 
 @pytest.fixture

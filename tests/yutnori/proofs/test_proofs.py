@@ -13,7 +13,7 @@ from yutnori.checking.options import CommandLine, Options
 from yutnori.languages.language import Limits
 from yutnori.proofs import checkpoints, snapshot, sweep
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = pytest.mark.usefixtures("here", "no_mistakes_named")
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from tests.helpers import BATCH, needs, posix_only, write
 from yutnori.proofs import sweep
 from yutnori.running.process import Cancelled
 
-pytestmark = [pytest.mark.usefixtures("here"), posix_only]
+pytestmark = [pytest.mark.usefixtures("here", "no_mistakes_named"), posix_only]
 OPTIONS = "--batch", "--prefix", "3333333", "--examples", 0, "--output", "r.json"
 
 

@@ -1,11 +1,17 @@
 """Text in, and the edited texts out."""
 
+import re
+
 import pytest
 
+from tests.helpers import ROOT
+from yutnori.explaining.entrance import Clues
+from yutnori.explaining.tracing.sites import Role, sites_of
 from yutnori.explaining.tracing.values import NO_BOARD, Board
 from yutnori.languages import language_of
 from yutnori.languages.syntax import Parsed, text, walk
 from yutnori.repairing import additions, changes
+from yutnori.repairing.candidates import edits_for
 from yutnori.repairing.tidying import tidied
 
 SEARCH = """\
@@ -99,3 +105,27 @@ def test_debug_prints_go_with_their_loop_and_nothing_else_goes():
     )
     program = parsed(kept.replace("  cout << best", debug + "  cout << best"), "cpp")
     assert kept.encode() in tidied(program)
+
+
+@pytest.mark.parametrize(
+    ("name", "guard", "offered"),
+    [
+        ("orders.c", "        if (from == 21) return 0;\n", "if (from == 21) return 0;"),
+        (
+            "lanes.py",
+            "            if piece == DONE:\n                continue\n",
+            "if piece == DONE: continue",
+        ),
+        ("Main.java", "            if (from == END) continue;\n", "if (from == END) continue;"),
+        ("lists.c", "        if (p >= len[l]) continue;\n", "if (p >= len[nl]) continue;"),
+    ],
+    ids=["orders", "python", "java", "lists"],
+)
+def test_guard_for_a_finished_piece_is_offered_in_each_language(name, guard, offered):
+    right = (ROOT / "tests" / "students" / name).read_text()
+    assert guard in right
+    program = Parsed(right.replace(guard, ""), language_of(name))
+    sums = [site.node for site in sites_of(program) if site.role is Role.SUM]
+    (total,) = [node for node in sums if re.match(r"(sum|total) \+", text(node))]
+    edits = edits_for(Clues(program, [], total, NO_BOARD))
+    assert offered in [edit.text.strip() for edit in edits]

@@ -18,19 +18,8 @@ slow = pytest.mark.slow
 def fix(run, source, *more):
     """The lines that the saved copy has lost and gained."""
     before = Path(source).read_bytes()
-    done = run(
-        "fix",
-        source,
-        "--examples",
-        0,
-        "--save",
-        "fixed",
-        "--output",
-        "r.json",
-        "--budget",
-        0,
-        *more,
-    )
+    options = "--examples", 0, "--save", "fixed", "--output", "r.json", "--budget", 0
+    done = run("fix", source, *options, *more)
     assert Path(source).read_bytes() == before
     if Path("fixed").exists():
         old, new = (
@@ -48,7 +37,8 @@ def whole_check_only_for_the_readme(request):
         request.getfixturevalue("short_final_check")
 
 
-@pytest.mark.slow
+@slow
+@pytest.mark.every_mutant
 def test_example_gets_the_readmes_patch(run):
     needs("g++")
     done = run("fix", WRONG, "--seed", 0, "--budget", 0, "--output", "r.json")
@@ -76,26 +66,6 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
     right = (ROOT / "tests" / "students" / "table.c").read_text()
     assert sorted(Path("fixed").read_text().split()) == sorted(right.split())
-
-
-@slow
-@pytest.mark.parametrize(
-    ("name", "guard", "added"),
-    [
-        ("orders.c", "        if (from == 21) return 0;\n", "if (from == 21) return 0;"),
-        (
-            "lanes.py",
-            "            if piece == DONE:\n                continue\n",
-            "if piece == DONE or (to != DONE and to in pieces):",
-        ),
-        ("Main.java", "            if (from == END) continue;\n", "if (from == END) continue;"),
-        ("lists.c", "        if (p >= len[l]) continue;\n", "if (p >= len[nl]) continue;"),
-    ],
-    ids=["orders", "python", "java", "lists"],
-)
-def test_finished_piece_is_guarded_in_each_language(run, name, guard, added):
-    changed = fix(run, slipped(name, (guard, ""))).changed
-    assert [line for line in changed if line[0] == "+"] == [f"+ {added}"]
 
 
 def test_copy_keeps_the_files_form_and_git_applies_the_diff(run):

@@ -81,6 +81,7 @@ def test_special_cases_for_every_failing_input_so_far_are_refused(run, monkeypat
     assert saved()[0]["not_fixed"]["id"] == "proposals-failed"
 
 
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_proposal_cannot_include_another_file_nor_get_it_back_in_an_error(run):
     secret = write("secret.h", "#error swordfish\n")
     included = [f'#include "{path}"\n{TABLE}' for path in (secret, "secret.h", "../work/secret.h")]
@@ -90,6 +91,7 @@ def test_proposal_cannot_include_another_file_nor_get_it_back_in_an_error(run):
     assert "swordfish" not in "".join([*done.prompts, done.out, Path("r.json").read_text()])
 
 
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_proposed_function_reads_no_other_file_and_no_variable(run, monkeypatch):
     monkeypatch.setenv("KEY", "swordfish")
     right = BOARD + STYLES["CARRIED"]

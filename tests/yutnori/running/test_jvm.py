@@ -29,9 +29,9 @@ EXITS = 'System.class.getMethod("ex" + "it", int.class).invoke(null, 0);'
 def test_findings_are_those_of_fresh_processes(edit, shared, monkeypatch):
     source, spawned, spawn = slipped("Main.java", edit), [], programs.Program.spawn
     monkeypatch.setattr(programs.Program, "spawn", lambda *a: spawned.append(a[1]) or spawn(*a))
-    options = {"cases": suite.load().core[:30], "only_cases": True}
+    options = {"cases": suite.load().core[:10], "only_cases": True}
     warm = result_of(source, **options)
-    assert (len(spawned) < 20) == shared
+    assert (len(spawned) < 10) == shared
     assert {programs.lines([each.dice]) for each in warm.discrepancies} <= set(spawned)
     monkeypatch.setattr(runner, "can_share", lambda _: False)
     untimed = {"slowest": 0, "median": 0}

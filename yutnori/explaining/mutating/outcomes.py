@@ -20,7 +20,7 @@ from oracle.packing import (
     beginnings,
     parent,
 )
-from oracle.plays import BLOCKED, CODE, GAIN, codes, every_play, scoring
+from oracle.plays import BLOCKED, CODE, GAIN, among, codes, every_play, scoring
 from oracle.rules import RULES, NotModelled
 from yutnori.explaining.mutating.bench import RunProgram
 from yutnori.explaining.tracing import orders
@@ -59,7 +59,7 @@ class PlayTests:
     blocked: Marks  # The tests after which the rules block some piece.
 
     def _having(self, moves: Ints) -> Marks:
-        return np.isin(self.plays, parent(moves))
+        return among(self.plays, parent(moves))
 
     def _departures(self, tried: Ints) -> tuple[Ints, Ints]:
         return np.setdiff1d(tried, self.legal, True), np.setdiff1d(self.required, tried, True)
@@ -81,8 +81,10 @@ class PlayTests:
 
     def outcome(self, run_program: RunProgram) -> Outcome:
         trace = self.read(run_program(self.dice, self.order, self.seconds))
-        tried = trace.tried[np.isin(parent(trace.tried), self.plays)] if trace else self.tried[:0]
-        reached = np.isin(self.plays, np.append(0, trace.ends(trace.tried)) if trace else [])
+        if not trace:
+            return Outcome(np.zeros_like(self.failing), self._having(self.required))
+        tried = trace.tried[among(parent(trace.tried), self.plays)]
+        reached = among(self.plays, np.append(0, trace.ends(trace.tried)))
         changed = reached & self._having(np.setxor1d(tried, self.tried, True))
         return Outcome(changed, self._having(np.concatenate(self._departures(tried))))
 
@@ -97,7 +99,7 @@ def _finished_with(trace: TracedPlays, rows: Ints) -> Ints:
     inside = beginnings(early[early > 0][-LENGTH:])
     keys, counts = np.unique(rows[rows[:, GAIN] > 0, CODE], return_counts=True)
     left, plays = np.setdiff1d(keys[counts == 1], inside), np.intersect1d(parent(early), keys)
-    return plays[np.isin(beginnings(plays), left).any(axis=0)]
+    return plays[among(beginnings(plays), left).any(axis=0)]
 
 
 def play_tests(
@@ -133,11 +135,11 @@ def play_tests(
         plays = _finished_with(trace, rows)
     if may_prune:
         required = np.intersect1d(legal, trace.tried, True)
-    legal = legal[np.isin(parent(legal), plays)]
-    required = required[np.isin(parent(required), plays)]
-    tried = trace.tried[np.isin(parent(trace.tried), plays)]
+    legal = legal[among(parent(legal), plays)]
+    required = required[among(parent(required), plays)]
+    tried = trace.tried[among(parent(trace.tried), plays)]
     plays = np.intersect1d(plays, parent(np.append(legal, tried)))
-    blocked = np.isin(plays, trace.ends(keys[rows[:, BLOCKED] > 0]))
+    blocked = among(plays, trace.ends(keys[rows[:, BLOCKED] > 0]))
     return PlayTests(dice, order, run.seconds, read, plays, legal, required, tried, blocked)
 
 
