@@ -35,8 +35,9 @@ test-wheel: .venv/tools
 	$(BIN)/python -m build --outdir "$$scratch" . >/dev/null; \
 	cp -r tests/user_project "$$scratch"; cp examples/wrong.cpp "$$scratch/user_project"; \
 	$(PYTHON) -m venv "$$scratch/venv"; . "$$scratch/venv/bin/activate"; \
-	pip install --quiet "$$scratch"/*.whl pytest pytest-xdist mypy; \
+	pip install --quiet --no-compile "$$scratch"/*.whl pytest pytest-xdist mypy; \
 	cd "$$scratch/user_project"; ./try.sh; \
+	pip uninstall --quiet --yes numba; yutnori check wrong.cpp | grep 'need Numba'; \
 	pip install --quiet pytest==7.1.3 pluggy==1.0.0; \
 	echo 'def test_under_an_old_pluggy(): assert 1 + 1 == 2' > ../test_old.py; \
 	pytest -q -p no:xdist -p no:xdist.looponfail -p no:hypothesispytest ../test_old.py

@@ -1,1 +1,1 @@
-"""Rebuilds the data that is committed in oracle/. It is no part of the package."""
+"""Rebuilds the data in oracle/, and proves the built-in solvers. It is no part of the package."""

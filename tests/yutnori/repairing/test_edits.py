@@ -126,6 +126,6 @@ def test_guard_for_a_finished_piece_is_offered_in_each_language(name, guard, off
     assert guard in right
     program = Parsed(right.replace(guard, ""), language_of(name))
     sums = [site.node for site in sites_of(program) if site.role is Role.SUM]
-    (total,) = [node for node in sums if re.match(r"(sum|total) \+", text(node))]
+    (total,) = [node for node in sums if re.match(r"(sum|total) \+|.* \+ go", text(node))]
     edits = edits_for(Clues(program, [], total, NO_BOARD))
     assert offered in [edit.text.strip() for edit in edits]
