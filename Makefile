@@ -2,12 +2,17 @@ PYTHON ?= python3
 BIN = .venv/bin
 # Without cached bytecode, each of the tests' many Python processes would compile all it imports.
 unexport PYTHONDONTWRITEBYTECODE
-# A process is slow to start under Wine, so this leaves out the tests that need thousands.
-ON_WINDOWS = test_windows.py running/test_limits.py running/test_functions.py cli languages \
+# A process is slow to start under Wine, so this is only what differs there.
+ON_WINDOWS = test_windows.py cli/test_outputs.py \
+	cli/test_commands.py::test_korean_locale_and_a_terminal_that_cannot_show_it \
+	running/test_limits.py::test_limit_holds_and_leaves_no_process \
+	running/test_limits.py::test_native_program_gets_the_judges_stack_whatever_the_shells_is \
+	running/test_functions.py::test_whatever_a_function_does_ends_in_a_verdict \
+	languages/test_real_files.py::test_language_runs_from_an_awkward_path_and_writes_nothing_there \
+	languages/test_real_files.py::test_command_is_split_but_never_given_to_a_shell \
 	grading/test_grade.py::test_missing_compiler_is_no_grade_and_is_not_kept \
 	proofs/test_proofs.py::test_prefix_agrees_and_counts_towards_a_wider_one
-WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache \
-	-k "not (suite or suggested or twenty or seed)" $(addprefix tests/yutnori/,$(ON_WINDOWS))
+WINE_PYTEST = tests/wine.sh -m pytest -o cache_dir=.wine/cache $(addprefix tests/yutnori/,$(ON_WINDOWS))
 
 .PHONY: check test test-slow lint test-wheel test-windows test-compilers test-unprivileged
 
@@ -17,11 +22,11 @@ check: .venv/cross-check
 		echo; echo 'The report is in build/report.md, .html and .json'; exit $$status
 
 test: .venv/installed
-	$(BIN)/pytest -n auto -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
-# Audits of the committed data, Dask, the browsers, and the longer end-to-end tests.
+# Whole checks of faulty programs, audits of the committed data, Dask and the browsers.
 test-slow: .venv/installed
-	PATH="$$PATH:$(CURDIR)/.compilers/geckodriver/bin" $(BIN)/pytest -n auto -m slow
+	PATH="$$PATH:$(CURDIR)/.compilers/geckodriver/bin" $(BIN)/pytest -n auto --dist worksteal -m slow
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -62,7 +67,7 @@ test-compilers: .venv/installed
 # Wine now and then fails to start a process. If nothing else failed, those tests get one more try.
 test-windows: .venv/tools
 	rm -f .wine/tests.xml
-	$(WINE_PYTEST) -n 2 --showlocals -o junit_logging=all --junitxml=.wine/tests.xml || \
+	$(WINE_PYTEST) --showlocals -o junit_logging=all --junitxml=.wine/tests.xml || \
 		($(BIN)/python tests/unstarted.py .wine/tests.xml && $(WINE_PYTEST) --last-failed)
 
 # The cross-check runs as a command, or under pytest-xdist.

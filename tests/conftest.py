@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -22,6 +23,9 @@ from yutnori.languages import syntax
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
 collect_ignore += [] if sys.platform == "linux" else ["yutnori/sandbox/test_sandbox.py"]
+
+# The tests keep many rules and plays alive, and each collection would walk them all.
+gc.set_threshold(100_000)
 
 # They build on "default", because Hypothesis's own profile for CI draws the same dice every time.
 _default = hypothesis.settings.get_profile("default")

@@ -57,7 +57,7 @@ jobs:
       - name: Test building, running and the limits
         if: ${{ !cancelled() }}
         run: >
-          python -m pytest -n auto -m "not slow" tests/yutnori/running
+          python -m pytest -n auto tests/yutnori/running tests/yutnori/sandbox
           tests/yutnori/languages/test_real_files.py
       - name: Test what only Windows has
         if: ${{ !cancelled() && runner.os == 'Windows' }}

@@ -48,6 +48,7 @@ def test_best_play_replays_and_reaches_the_tables_answer(dice):
     assert total(play) == best_score(dice) == table.right_answers()[index_of(dice)]
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=150)
 @given(strategies.dice(), st.sampled_from(KNOWN))
 def test_play_under_a_known_mistake_replays_and_needs_no_copies_of_squares(dice, mistake):
@@ -104,6 +105,7 @@ def test_table_agrees_with_the_compiled_engine(mistake):
     assert (table.all_answers(rules)[indexes] == compiled.answers(inputs, rules)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [0, 1, 4, 8])
 def test_simulated_search_is_right_where_its_fault_cannot_show(style):
     """With ones and twos, no piece finishes."""

@@ -99,6 +99,7 @@ def test_whole_suite_exposes_every_harmful_false_block():
         assert (all_answers(rules_for(plays.mistake(atom))) == right_answers()).all()
 
 
+@pytest.mark.slow
 def test_whole_suite_exposes_every_harmful_false_block_lane_by_lane():
     inputs, plays = SAMPLES + DATA.inputs, atoms.BestPlays(LANED)
     found = plays.false_blocks([index_of(dice) for dice in inputs])

@@ -159,6 +159,7 @@ def sound_reports():
     return [stored.dumps(findings), stored.dumps(richer), *(p.read_text("utf-8") for p in RELEASED)]
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=400)
 @given(st.data())
 def test_damaged_report_renders_or_is_refused_and_never_raises(tmp_path_factory, data):

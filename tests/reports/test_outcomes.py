@@ -125,6 +125,7 @@ def counts_in(report, name):
     return tuple(int(count.replace(",", "")) for count in row.groups())
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(solvers(), min_size=1, max_size=7))
 def test_every_format_gives_a_solver_the_same_counts_and_its_own_counterexample(results):
@@ -139,6 +140,7 @@ def test_every_format_gives_a_solver_the_same_counts_and_its_own_counterexample(
                 assert " ".join(map(str, record["discrepancies"][0]["dice"])) in table
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(st.tuples(solvers(), st.integers(0, 364)), min_size=2, max_size=4))
 def test_sheet_pages_and_class_report_give_a_student_the_same_counts(drawn):
@@ -162,6 +164,7 @@ def test_sheet_pages_and_class_report_give_a_student_the_same_counts(drawn):
         ]
 
 
+@pytest.mark.slow
 def test_runs_for_the_side_by_side_table_are_counted_too(run):
     write(
         "a.py",
@@ -203,6 +206,7 @@ def test_replay_of_a_report_for_reading_asks_for_the_json(run, name):
     assert done.status == 2 and "Replay needs the JSON report" in done.err
 
 
+@pytest.mark.slow
 def test_huge_answer_is_a_wrong_answer_shown_shortened(here):
     write("s.py", "def f(d): return 10**5000\ndef g(d): return 1 - 10**30")
     printing = on_sample("a.py", "input(); print('7' * 5000)")

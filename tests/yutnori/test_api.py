@@ -36,12 +36,14 @@ def test_findings_print_and_save_their_report(here):
     findings = yutnori.check(lambda dice: 191, dice=SAMPLE)
     assert isinstance(findings, yutnori.Findings)
     assert str(findings).startswith("<lambda>  WRONG")
+    assert repr(findings) == "<Findings: <lambda> wrong>"
     findings.save("r.md", lang="ko")
     assert "틀렸습니다" in (here / "r.md").read_text("utf-8")
     with pytest.raises(ValueError, match="must end in"):
         findings.save("r.txt")
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=1)
 @given(dice=yutnori.dice())
 def test_check_works_inside_given_and_leaves_hypothesis_alone(dice):
@@ -68,6 +70,7 @@ def profile(monkeypatch):
     RUNS.pop()
 
 
+@pytest.mark.slow
 def test_assert_agrees_follows_the_profile_and_the_seed(profile):
     RUNS[-1].hypothesis_seed = "77"
     assert_agrees(solve)
@@ -103,6 +106,7 @@ def test_keywords_outrank_hypothesis_and_leave_its_database_alone(profile):
     assert not database.data
 
 
+@pytest.mark.slow
 def test_assert_agrees_fails_with_the_report_and_runs_that_input_first_until_it_passes(profile):
     (database, checked), broken = profile, [True]
 

@@ -62,6 +62,7 @@ def test_plugin_leaves_another_projects_options_and_tests_alone(here):
     assert "1 passed" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 def test_selection_is_counted_and_the_command_reproduces(here):
     write("pytest.ini", "[pytest]\npythonpath = src")
     write("src/mine.py", "def f(d): return 7")
@@ -71,12 +72,14 @@ def test_selection_is_counted_and_the_command_reproduces(here):
     assert report["solvers"][0]["arguments"] == [os.path.join("src", "mine.py:f")]
 
 
+@pytest.mark.slow
 def test_on_a_ci_server_the_seed_is_zero_under_the_profile_that_hypothesis_loads(here):
     write("mine.py", "def f(d): return 7")
     pytest_with("--yutnori-solver=mine.py:f", "--yutnori-report=r.json", "--hypothesis-seed=7")
     assert json.loads((here / "r.json").read_text())["seed"] == 0
 
 
+@pytest.mark.slow
 def test_seed_and_profile_decide_what_the_cross_check_draws():
     def drawn(*options):
         test = ROOT / "tests" / "test_crosscheck.py"
@@ -91,7 +94,8 @@ def test_seed_and_profile_decide_what_the_cross_check_draws():
     assert len(set(first)) > 30 and len(set(first) & set(second)) < 20
 
 
-@pytest.mark.parametrize("workers", ["-n0", pytest.param("-n2", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", ["-n0", "-n2"])
 def test_every_assert_agrees_is_in_the_report(here, workers):
     tests = """
 @pytest.fixture
@@ -136,6 +140,7 @@ def test_solvers_of_dead_workers_are_listed_with_no_verdict(here):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source", "left"),
     [
@@ -235,7 +240,8 @@ def test_pytest_cov_counts_the_lines_that_a_solver_ran(here):
 
 @pytest.mark.slow
 def test_failure_shows_the_output_a_shrunk_crash_and_the_calls_that_left_state(here):
-    tests = """
+    # In the test's own module, each of their processes would import pytest and Hypothesis.
+    solvers = """
 from yutnori import best_score
 seen = []
 def talks(dice): print("first die:", dice[0]); return 7
@@ -243,10 +249,14 @@ def raises(dice): return best_score(dice) // (dice[1] != 2)
 def remembers(dice):
     seen.append(dice)
     return best_score(dice) + ([1] * 10 in seen[:-1])
+"""
+    tests = """
+from mine import raises, remembers, talks
 def test_talks(): check(talks)
 def test_raises(): assert_agrees(raises, explain=False, examples=0)
 def test_remembers(): assert_agrees(remembers, explain=False, examples=0, jobs=1)
 """
+    write("mine.py", solvers)
     write("test_x.py", HEAD + tests)
     done = pytest_with(*REPORTED, "--tb=short")
     raises, remembers, talks = saved()

@@ -123,6 +123,7 @@ def test_folder_pairs_inputs_with_answers(here):
         load(here)
 
 
+@pytest.mark.slow
 def test_wrong_case_warns_and_keeps_the_exit_status(run):
     done = run("check", "transitions", "--examples", 0, "--cases", write("c.txt", "3333333333 1"))
     assert done.status == 0

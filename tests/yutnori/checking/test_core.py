@@ -46,6 +46,7 @@ def test_crash_is_shrunk_like_a_wrong_answer(explain):
     assert (result.verdict, result.discrepancies[0].dice) == ("crash", (5, *[1] * 9))
 
 
+@pytest.mark.slow
 def test_flaky_function_gets_the_fewest_calls_that_leave_its_state_behind():
     state = "seen = set()\ndef f(d):\n    spoilt = {1, 5} <= seen\n    seen.add(d[0])\n"
     write("s.py", f"{RIGHT}{state}    return right(d) + spoilt")
@@ -55,6 +56,7 @@ def test_flaky_function_gets_the_fewest_calls_that_leave_its_state_behind():
     assert int(note.params["after"]) == int(note.params["alone"]) + 1
 
 
+@pytest.mark.slow
 def test_random_answers_are_not_blamed_on_earlier_calls():
     write("s.py", "import random\ndef f(d): return random.randrange(10**9)")
     result = result_of("s.py:f", explain=False)
@@ -88,23 +90,24 @@ def test_progress_names_the_stage_and_the_time_so_far_while_no_run_ends(monkeypa
 
 @pytest.fixture
 def without_numba(monkeypatch):
-    """Runs the command as where Numba is not installed."""
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    code = "import sys, yutnori.cli; sys.modules['numba'] = None; sys.exit(yutnori.cli.main())"
-    return lambda *arguments: subprocess.run(
-        [sys.executable, "-c", code, *arguments], capture_output=True, text=True
-    )
+    """As where Numba is not installed. `make test-wheel` uninstalls it in earnest."""
+    monkeypatch.setitem(sys.modules, "numba", None)
+    for name in "oracle.jit", "oracle.compiled", "oracle.grading":
+        monkeypatch.delitem(sys.modules, name, raising=False)
 
 
-def test_without_numba_a_failure_is_shrunk_and_said_to_need_it_for_more(without_numba):
+def test_without_numba_a_failure_is_shrunk_and_said_to_need_it_for_more(run, without_numba):
     write("s.py", f"{RIGHT}def f(d): return right(d) + (d[0] == 5)")
-    done = without_numba("check", "s.py:f")
-    assert done.returncode == 1 and "5 1 1 1 1 1 1 1 1 1" in done.stdout
-    assert "explanations need Numba" in done.stdout
-    done = without_numba("fix", "s.py:f")
-    assert done.returncode == 2 and done.stderr.startswith("yutnori: this command needs Numba")
+    done = run("check", "s.py:f")
+    assert done.status == 1 and "5 1 1 1 1 1 1 1 1 1" in done.out
+    assert "explanations need Numba" in done.out
 
 
-def test_without_numba_a_slow_solver_runs_the_core(without_numba):
-    done = without_numba("check", "lanes", "--budget=0.001")
-    assert done.returncode == 0 and "the core inputs" in done.stdout
+def test_without_numba_a_slow_solver_runs_the_core(run, without_numba):
+    done = run("check", "lanes", "--budget", 0.001)
+    assert done.status == 0 and "the core inputs" in done.out
+
+
+def test_command_that_needs_numba_says_so(run, without_numba):
+    done = run("suite", "--grade", write("cases.txt", "1234123412"))
+    assert done.status == 2 and done.err.startswith("yutnori: this command needs Numba")

@@ -29,6 +29,7 @@ def drawn(seed, jobs=1, examples=40):
         return [dice for batch in drawing.batches(pool, lambda: False) for dice in batch]
 
 
+@pytest.mark.slow
 def test_drawing_depends_on_the_seed_alone_and_leaves_no_file(here, monkeypatch):
     monkeypatch.setattr("yutnori.checking.drawing.BATCH", 25)
     inputs = drawn(1)
@@ -87,6 +88,7 @@ def test_python_api_takes_each_option():
     assert keywords == [each.name for each in fields(Options)]
 
 
+@pytest.mark.slow
 def test_traces_stand_in_for_the_core_of_a_slow_solver_and_the_report_says_so(run, second_a_run):
     done = run("check", slipped("table.c"), "--budget", 30, "--output", "r.json")
     assert (done.status, saved()[0]["runs"], saved()[0]["coverage"]["by_traces"]) == (0, 18, True)
@@ -99,6 +101,7 @@ def test_sleeping_is_charged_to_the_budget():
     assert result_of("s.py:f", budget=1).runs < 100
 
 
+@pytest.mark.slow
 def test_budget_never_cuts_the_core_of_a_solver_that_prunes_and_the_report_says_what_is_left(run):
     done = run("check", "lanes", "--budget", 0.001, "--examples", 7, "--output", "r.json")
     assert done.status == 0 and saved()[0]["runs"] >= CORE and "the core inputs" in done.out
@@ -107,6 +110,7 @@ def test_budget_never_cuts_the_core_of_a_solver_that_prunes_and_the_report_says_
     assert f"{WHOLE:,} inputs" in done.out and "wrongly blocked or wrongly allowed" in done.out
 
 
+@pytest.mark.slow
 def test_slow_wrong_solver_stops_at_the_budget_with_the_best_explanation_so_far(second_a_run):
     result = result_of(slipped("table.c", TYPO), budget=60)
     assert result.runs < CORE

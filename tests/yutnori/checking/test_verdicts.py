@@ -100,6 +100,7 @@ def test_right_solver_agrees_only_once_the_essential_inputs_ran():
     assert result.problem.params == {"count": len(ESSENTIAL) - 1, "needed": len(ESSENTIAL)}
 
 
+@pytest.mark.slow
 def test_fix_that_runs_out_of_time_says_how_far_it_got_and_how_to_finish(run):
     needs("g++")
     done = run("fix", WRONG, "--budget", 0.001)

@@ -113,6 +113,7 @@ def test_missing_compiler_outranks_a_wrong_solver_and_hides_nothing(run, monkeyp
     assert "install Go" in go["error"] and "install Go" in done.err
 
 
+@pytest.mark.slow
 def test_users_own_modules_do_not_confuse_the_command():
     for name in ("oracle.py", "reports.py", "solvers/__init__.py", "solvers/graph.py", "json.py"):
         write(name, "raise SystemExit(9)")
@@ -125,6 +126,7 @@ def test_progress_bar_shows_on_a_terminal_only(run, monkeypatch):
     assert "graph, running: 0 of 1" in run("check", "graph", "--dice", DICE).err
 
 
+@pytest.mark.slow
 def test_korean_locale_and_a_terminal_that_cannot_show_it():
     assert "주사위 눈" in process("solve", "1", LC_ALL="ko_KR.UTF-8").stderr.decode()
     assert b"an input" in process("solve", "1", "--lang=en", LC_ALL="ko_KR.UTF-8").stderr
@@ -138,6 +140,7 @@ def test_mistakes_lists_families_with_their_rarity(run):
     assert "typed tables" in out and "127  The program lets a finished piece use up a die." in out
 
 
+@pytest.mark.slow
 def test_printed_and_exported_suite_read_back_and_miss_nothing(run, here):
     write("suite.txt", run("suite").out)
     assert run("suite", "--export", "out").status == run("suite", "--export", "out").status == 0

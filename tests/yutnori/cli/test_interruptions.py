@@ -21,7 +21,7 @@ from tests.helpers import (
 )
 from tests.students.slips import TYPO
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 DICE = "1 2 3 4 1 2 3 4 1 2"
 
 
@@ -74,7 +74,7 @@ def test_interrupt_while_hypothesis_draws_is_not_swallowed():
 @pytest.mark.parametrize(
     "where",
     [
-        "class Finder:\n def find_spec(name, *_):\n  if name == 'reports': fire()\n"
+        "class Finder:\n def find_spec(name, *_):\n  if name == 'texts': fire()\n"
         "sys.meta_path.insert(0, Finder)",
         "class Lost:\n def __del__(self): fire()\nimport oracle.search, time\n"
         "oracle.search.best_score = lambda _: [Lost() and 0, [time.sleep(1) for _ in range(30)]]",

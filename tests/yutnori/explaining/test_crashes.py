@@ -3,7 +3,7 @@ import pytest
 from tests.helpers import ids, result_of, slipped
 from tests.students.slips import NINETEEN
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
 
 @pytest.mark.parametrize(

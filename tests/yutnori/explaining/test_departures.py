@@ -6,7 +6,7 @@ from tests.helpers import ids, result_of, saved, slipped, write
 from tests.students import slips
 from tests.students.styles import BOARD, STYLES
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
 
 def lines(departure):
@@ -14,7 +14,6 @@ def lines(departure):
 
 
 @pytest.mark.every_mutant
-@pytest.mark.slow
 def test_each_of_three_faults_gets_its_own_counterexample_and_each_wrong_number_its_line():
     result = result_of(slipped("table.c", slips.FINISHED, slips.TYPO, slips.NINETEEN))
     firsts = {each.mistake: each for each in reversed(result.leads)}
@@ -50,7 +49,6 @@ def test_collision_gets_no_lead(run):
     assert len(out.splitlines()) <= 25
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Main.java", "a.py"])
 @pytest.mark.mutants
 def test_mutants_find_the_line_in_java_and_python(name):
@@ -73,7 +71,6 @@ def test_no_mutant_runs_outside_the_sandbox(monkeypatch):
     assert (ids(result), result.leads) == ({"score:inner-19:18"}, ())
 
 
-@pytest.mark.slow
 def test_bound_that_loses_a_best_play_is_called_pruning(run):
     bound = (
         "    for (int i = 0; i < 4",
@@ -126,7 +123,6 @@ def test_departure_that_changes_no_answer_is_a_note():
     assert [note.params["mistake"].id for note in result.notes] == ["mistake-finished-restarts"]
 
 
-@pytest.mark.slow
 def test_program_with_no_trace_is_told_so_and_explained_by_its_answers():
     hidden = "sum + board[next][0]", "sum - -board[next][0]"
     result = result_of(slipped("table.c", hidden, slips.FINISHED))
@@ -134,7 +130,6 @@ def test_program_with_no_trace_is_told_so_and_explained_by_its_answers():
     assert [note.params["why"].id for note in result.notes] == ["no-trace-no-total"]
 
 
-@pytest.mark.slow
 def test_rules_of_a_program_that_is_too_slow_are_explained_too(run):
     slow = """
 import time
@@ -151,7 +146,6 @@ while dice == [1, 2, 3, 4, 1, 2, 3, 4, 1, 2] and time.process_time() < 1.2:
     assert "도 틀립니다.\n" not in run("report", "r.json", "--lang", "ko").out
 
 
-@pytest.mark.slow
 @pytest.mark.mutants
 def test_missing_shortcut_is_named_and_no_line_is_called_sure():
     result = result_of(slipped("orders.c", (" from == 15 ? 27 :", "")))

@@ -14,6 +14,7 @@ COUNT = READS, f'    int T;\n    scanf("%d", &T);\n    while (T--) {{\n{READS}'
 LOOP_END = "    return 0;", "    }\n    return 0;"
 
 
+@pytest.mark.slow
 def test_live_freopen_and_a_wrong_rule_are_both_told(run):
     done = run("check", slipped("table.c", FREOPEN, FINISHED))
     assert done.status == 1
@@ -21,6 +22,7 @@ def test_live_freopen_and_a_wrong_rule_are_both_told(run):
     assert "its answer is wrong" in done.out and "lets a finished piece use up a die" in done.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edits", "verdict", "cause", "line"),
     [
@@ -43,6 +45,7 @@ def test_verdict_is_the_judges_and_the_rules_are_seen_past_it(edits, verdict, ca
     assert ids(result) == {"score:inner-19:18"}
 
 
+@pytest.mark.slow
 def test_right_rules_behind_an_input_file_are_said_to_agree(second_a_run):
     opens = "dice = list(", "import sys\nsys.stdin = open('C:/input.txt')\ndice = list("
     result = result_of(slipped("lanes.py", opens), budget=30)
@@ -50,17 +53,20 @@ def test_right_rules_behind_an_input_file_are_said_to_agree(second_a_run):
     assert result.notes[0].id == "indulged-agrees"
 
 
+@pytest.mark.slow
 def test_program_that_never_sees_the_dice_is_stopped_early():
     result = result_of(write("a.py", "print(191)"))
     assert (result.verdict, result.cause.id, result.runs) == ("wrong", "never-reads", 4)
 
 
+@pytest.mark.slow
 def test_only_the_line_that_opens_the_file_in_a_run_is_blamed():
     dead = f"/* {OPENS} */\n#ifdef LOCAL\n{OPENS}\n#endif\nif (answer) {OPENS}\n"
     result = result_of(slipped("table.c", (READS, f"{dead}{OPENS}\n{READS}")), budget=0.1)
     assert (result.cause.id, result.cause.params["line"]) == ("reads-a-file", "45")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dead", "fault"),
     [
@@ -80,6 +86,7 @@ def test_line_that_never_runs_is_never_blamed(dead, fault):
     }
 
 
+@pytest.mark.slow
 def test_debug_print_that_never_runs_is_not_taken_for_the_one_that_does():
     dead = "dfs(0, 0);", 'if (answer) printf("to nowhere");\n    dfs(0, 0);'
     early = "void dfs(", 'void unused(void) {\n    printf("to 1");\n}\nvoid dfs('
@@ -97,11 +104,13 @@ def test_debug_output_is_shown(last, cause):
     assert (result.cause and result.cause.id) == cause
 
 
+@pytest.mark.slow
 def test_right_answer_with_a_bad_status_is_told_so():
     result = result_of(slipped("table.c", ("return 0;", "return 4;")))
     assert (result.verdict, result.cause.id) == ("crash", "right-but-status")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "said"),
     [

@@ -81,6 +81,7 @@ def test_known_mistake_is_named_with_the_move_that_matters(mistake, reason):
     assert replay(fault.seen.play, objecting).move == len(fault.seen.play)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ids",
     [
@@ -97,21 +98,25 @@ def test_one_cause_is_one_mistake(ids):
     assert (ids_of(found), found.exact) == (set(ids.split()), True)
 
 
+@pytest.mark.slow
 def test_little_time_gives_the_same_explanation_or_none():
     found = account("score:inner-24:42", has_time=False)
     assert (ids_of(found), found.exact) == ({"score:inner-24:42"}, True)
     assert account("score:inner-24:42", has_time=False, traced=False).fit == ()
 
 
+@pytest.mark.slow
 def test_answers_stand_in_where_there_is_no_trace():
     found = account("score:inner-19:45", traced=False)
     assert (ids_of(found), found.exact) == ({"score:inner-19:45"}, True)
 
 
+@pytest.mark.slow
 def test_fit_that_gives_every_answer_is_withheld_if_the_traces_contradict_it():
     assert account("no-collision:ring-40", plays_by="pieces:4").fit == ()
 
 
+@pytest.mark.slow
 def test_only_what_the_traces_show_is_kept_of_a_fit_that_fails_its_test():
     found = account("score:inner-19:18", extra=lambda dice: 7 * (dice[0] == 3))
     assert (ids_of(found), found.exact) == ({"score:inner-19:18"}, False)
@@ -128,6 +133,7 @@ def test_trace_says_which_of_the_rare_mistakes_to_try():
     assert len(scores) < sum(each.name == "score" for each in listed("rare")) / 2
 
 
+@pytest.mark.slow
 def test_mistake_that_a_later_one_makes_needless_is_dropped():
     gather = program("no-collision-on:inner-25:inner-30:inner-35:ring-40")
     measure = WrongAnswers(gather(Evidence(), suite.load().core, Phase.ANY))
@@ -146,3 +152,9 @@ def test_simulated_search_with_a_harmless_fault_has_the_legal_plays():
 def test_fault_of_the_search_is_never_called_harmless_for_lack_of_a_table():
     assert apart((Mistake.parse("finished-restarts"),), (), [], 1) is None
     assert apart((Mistake.parse("stops-at-finished:0"),), (), [], 1) is not None
+
+
+@pytest.mark.slow
+def test_two_mistakes_from_answers_alone_are_each_tested_against_their_absence():
+    found = account("pass-finished twins-block:ring-30", traced=False)
+    assert (ids_of(found), found.exact) == ({"pass-finished", "twins-block:ring-30"}, True)

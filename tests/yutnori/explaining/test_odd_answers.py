@@ -23,6 +23,7 @@ def test_only_a_sole_low_answer_stands_for_no_complete_play(answers, scores):
     assert list(Evidence(dict(zip(SAMPLES, answers, strict=False))).scores.values()) == scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "printing", ['printf("%d", -answer);', 'printf("%d00000000000000000", answer);']
 )
@@ -32,6 +33,7 @@ def test_answers_that_no_play_scores_name_no_mistake(printing):
     assert "not-explained" not in [note.id for note in result.notes]
 
 
+@pytest.mark.slow
 @pytest.mark.mutants
 def test_dice_read_in_reverse_are_not_taken_for_a_missing_check():
     result = result_of(slipped("table.c", ("&dice[i]", "&dice[9 - i]")), budget=3)
@@ -39,6 +41,7 @@ def test_dice_read_in_reverse_are_not_taken_for_a_missing_check():
     assert [lead for lead in result.leads if "9 - i" not in lead.text] == []
 
 
+@pytest.mark.slow
 def test_our_error_while_explaining_leaves_the_verdict_and_the_counterexample(monkeypatch):
     monkeypatch.setattr("yutnori.explaining.explain.account_for", lambda *_: 1 / 0)
     result = result_of(slipped("table.c", NINETEEN))
@@ -46,6 +49,7 @@ def test_our_error_while_explaining_leaves_the_verdict_and_the_counterexample(mo
     assert "ZeroDivisionError" in result.notes[0].params["cause"].params["detail"]
 
 
+@pytest.mark.slow
 @pytest.mark.mutants
 def test_fault_in_a_helper_file_gets_no_lead_in_the_main_one():
     source = slipped("table.c", NINETEEN).read_text()

@@ -27,11 +27,13 @@ def student(name, *edits, **options):
     return result_of(slipped(name, *edits), **options)
 
 
+@pytest.mark.slow
 def test_right_program_is_not_accused():
     result = student("lists.c")
     assert (result.verdict, result.explanation, result.runs) == ("agrees", None, WHOLE)
 
 
+@pytest.mark.slow
 def test_known_mistake_comes_with_both_plays():
     result = student("lists.c", ("np <= 15", "np < 15"))
     assert result.diagnosis.matches[0].id == "shortcut-missing:ring-30"
@@ -142,6 +144,7 @@ def test_slips_beyond_the_known_mistakes_are_fitted(edits, mistakes):
     assert all(bool(part.scene) == (part.kind != "search") for part in result.explanation.parts)
 
 
+@pytest.mark.slow
 def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
     source = slipped("table.c", also_refused_if("now == 21 && dice[depth] == 1 && visited[31]"))
     assert run("check", source, "--budget", 0, "--output", "r.json").status == 1
@@ -152,6 +155,7 @@ def test_fault_on_one_input_in_ten_million_is_found_and_named(run):
     )
 
 
+@pytest.mark.slow
 def test_fault_with_no_model_gets_no_exact_explanation_and_no_guess(run):
     out = run("check", slipped("table.c", GREEDY), "--output", "r.json").out
     assert saved()[0]["explanation"] is None

@@ -25,6 +25,7 @@ def graded(run, files, *options):
     return done, sheet()["kim"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "verdict"),
     [
@@ -42,18 +43,21 @@ def test_file_that_answers_is_graded(run, files, verdict):
     assert (row["file"], row["verdict"]) == (next(iter(files)), verdict)
 
 
+@pytest.mark.slow
 def test_solution_is_graded_and_not_the_benchmark_that_includes_it(run):
     bench = '#define main solve\n#include "a.c"\n#undef main\nint main() { puts("12"); }'
     _, row = graded(run, {"a.c": program(), "bench.c": bench})
     assert (row["file"], row["verdict"], row["notes"]) == ("a.c", "agrees", "Not used: bench.c")
 
 
+@pytest.mark.slow
 def test_main_is_found_however_it_is_written(run):
     source = program(("int main(", "int main /* entry */ ("))
     _, row = graded(run, {"a.c": source, "gen.c": "int main() { return 0; }"})
     assert (row["file"], row["verdict"]) == ("a.c", "agrees")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
@@ -67,6 +71,7 @@ def test_student_is_not_graded_if_the_samples_do_not_settle_it(run, files, reaso
     assert reason in row["notes"] and ", ".join(files) in row["notes"]
 
 
+@pytest.mark.slow
 def test_version_that_imports_another_and_differs_beyond_the_samples_is_no_wrapper(run):
     first = f"KNOWN = {ANSWERS}\nif __name__ == '__main__': {RIGHT}"
     second = "from v1 import KNOWN\nprint(KNOWN.get(tuple(map(int, input().split())), 1))"
@@ -74,6 +79,7 @@ def test_version_that_imports_another_and_differs_beyond_the_samples_is_no_wrapp
     assert row["verdict"] == "not graded"
 
 
+@pytest.mark.slow
 def test_candidates_run_with_the_users_options(run):
     slow = "import time\nwhile time.process_time() < 1: pass\n" + WRONG
     _, row = graded(run, {"a.py": RIGHT, "slow.py": slow}, *ONE_CASE, "--time-limit", 0.3)
@@ -87,6 +93,7 @@ def test_missing_compiler_for_a_candidate_gives_no_verdict_and_caches_no_choice(
     assert not list(Path("out/.results").glob("*.choice"))
 
 
+@pytest.mark.slow
 def test_ctrl_c_while_choosing_leaves_the_student_unfinished(run, monkeypatch):
     examine = judging.examine
     with monkeypatch.context() as patch:
@@ -96,6 +103,7 @@ def test_ctrl_c_while_choosing_leaves_the_student_unfinished(run, monkeypatch):
     assert graded(run, {})[1]["verdict"] == "agrees"
 
 
+@pytest.mark.slow
 def test_choice_is_cached_until_a_file_changes_or_the_cache_is_damaged(run, monkeypatch):
     needs("gcc")
     _, first = graded(run, {"a.py": RIGHT, "b.c": "int x;"})

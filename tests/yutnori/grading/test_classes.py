@@ -43,6 +43,7 @@ def verdicts():
     return {student: row["verdict"] for student, row in sheet().items()}
 
 
+@pytest.mark.slow
 def test_sheet_that_was_edited_survives_and_changes_are_told(grade):
     grade({"kim.py": RIGHT, "lee.py": WRONG + "#"})
     edited = write("out/grades.csv", Path("out/grades.csv").read_bytes() + b"midterm")
@@ -79,6 +80,7 @@ def test_zip_of_a_zip_per_student(run):
     assert verdicts() == {"lee": "agrees", "torn": "not graded"}
 
 
+@pytest.mark.slow
 def test_each_students_files_are_told_apart(grade):
     out = grade(
         {
@@ -116,6 +118,7 @@ def test_name_comes_from_the_zips_flag_or_its_unicode_path_field(run):
     assert list(sheet()) == ["Jürgen", "Müller"]
 
 
+@pytest.mark.slow
 @posix_only
 def test_student_with_1200_nested_folders_alone_is_not_graded(grade):
     levels = ["class/deep" + "/a" * depth for depth in range(1200)]
@@ -128,6 +131,7 @@ def test_student_with_1200_nested_folders_alone_is_not_graded(grade):
     assert verdicts() == {"deep": "not graded", "kim": "agrees"} and "more than 32 deep" in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layout", "name", "student"),
     [
@@ -191,6 +195,7 @@ def test_number_that_a_student_gave_a_file_stays(grade):
     assert verdicts() == {"kim_341": "agrees"}
 
 
+@pytest.mark.slow
 def test_sections_are_not_taken_for_students(grade):
     files = {"a/kim.py": RIGHT, "a/lee.py": WRONG, "b/kim/x.py": WRONG, "b/park/x.py": RIGHT}
     done = grade(files)
@@ -199,6 +204,7 @@ def test_sections_are_not_taken_for_students(grade):
     assert verdicts() == {"a/kim": "agrees", "a/lee": "wrong", "b/kim": "wrong", "b/park": "agrees"}
 
 
+@pytest.mark.slow
 def test_roster_is_no_student_and_who_was_not_run_has_no_score(grade):
     grade({"roster.xlsx": "", "kim.py": WRONG, "lee.hwp": "", "park/.keep": "", "han.py": "("})
     scores = {student: row["right"] for student, row in sheet().items()}
@@ -207,6 +213,7 @@ def test_roster_is_no_student_and_who_was_not_run_has_no_score(grade):
     assert "yutnori grade" not in page("students/kim.html")
 
 
+@pytest.mark.slow
 def test_page_that_was_edited_survives(grade):
     grade({"kim.py": WRONG, "lee.py": WRONG})
     edited = [write(f"out/{name}", "See me.") for name in ("students/kim.html", "index.html")]
@@ -228,6 +235,7 @@ def test_record_of_release_0_2_opens_and_its_pages_are_replaced_unless_edited(gr
     assert [each.read_text() == "old" for each in old] == [False, True]
 
 
+@pytest.mark.slow
 def test_cp437_name_keeps_its_suffix(run):
     names = "José.py", "Müller.py", "Renée Ç.py"
     run(
@@ -241,6 +249,7 @@ def test_cp437_name_keeps_its_suffix(run):
     assert list(verdicts().values()) == ["agrees"] * 3
 
 
+@pytest.mark.slow
 def test_table_and_index_give_the_reason_and_a_hopeless_program_is_stopped(run):
     write("class/kim.py", "import sys\nsys.stdin = open('input.txt')\nprint(190)")
     write("class/lee.py", "print(190)")

@@ -51,6 +51,7 @@ def page(name):
     return Path("out", name).read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_exported_class_gives_a_sheet_and_private_pages(run):
     entries = {
         Cp949("과제/김철수/풀이.c"): program(),
@@ -160,6 +161,7 @@ def test_student_with_two_faults_is_in_both_groups():
     assert "lets a blocked piece use up a die. (1)" in index and "Bad output (1)" in index
 
 
+@pytest.mark.slow
 def test_entry_that_leads_outside_or_is_damaged_stops_no_one(run, tmp_path):
     entries = {"../../evil.c": "x", "/abs.c": "x", "ok.c": program(), "torn.c": "int torn_here;"}
     path = Path(zipped(entries))
@@ -194,6 +196,7 @@ def test_missing_compiler_is_no_grade_and_is_not_kept(run, monkeypatch):
 ONE_CASE = "--dice", "1234123412"
 
 
+@pytest.mark.slow
 def test_files_that_an_ide_adds_are_no_rivals_and_one_student_is_a_class(run):
     for name in "src/pch.cpp", "venv/activate_this.py", "report.pdf":
         write(f"class/김철수/{name}", "int x;")

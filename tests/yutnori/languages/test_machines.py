@@ -44,6 +44,7 @@ def wrapped(tmp_path, monkeypatch):
     return wrapped
 
 
+@pytest.mark.slow
 def test_broken_compiler_is_no_verdict_and_another_one_checks_again(run, wrapped):
     write("class/kim.c", C)
     grade = "grade", "class", "--into", "out", "--dice", "1234123412", "--output", "r.json"
@@ -56,6 +57,7 @@ def test_broken_compiler_is_no_verdict_and_another_one_checks_again(run, wrapped
     assert "Checked again: kim" in run(*grade).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "problem"),
     [("echo 'Could not reserve enough space'; exit 1", "runtime-broken"), (":", "runtime-silent")],
@@ -135,6 +137,7 @@ def test_implicit_declaration_builds_where_the_compiler_would_refuse_it(wrapped)
     assert on_sample("a.c", C).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old", ["", 'case "$*" in *--release*) echo invalid flag; exit 2;; esac;'])
 def test_compiler_with_no_release_option_builds(wrapped, old):
     wrapped("javac", f'{old} exec $REAL "$@"')
@@ -142,6 +145,7 @@ def test_compiler_with_no_release_option_builds(wrapped, old):
     assert (result.verdict, result.notes) == ("agrees", ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("main", ["static void main(String[] a)", "public static void main()"])
 def test_main_that_the_judge_would_not_start_is_refused(main):
     needs("javac")
@@ -159,6 +163,7 @@ def test_node_reads_its_input_as_on_the_judge(monkeypatch):
     assert "/dev" not in source and "platform" not in source and on_sample("a.js", source).ok
 
 
+@pytest.mark.slow
 def test_program_that_passes_a_sample_without_the_dice_has_its_rules_explained():
     ones = "int dice[10],", "int dice[10] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1},"
     result = result_of(slipped("table.c", slips.FREOPEN, slips.FINISHED, ones))
@@ -182,6 +187,7 @@ def test_help_that_cannot_be_written_is_an_error():
     assert done.returncode == 2
 
 
+@pytest.mark.slow
 def test_torn_cache_of_compiled_code_is_made_anew(tmp_path):
     write("a.py", "from oracle.jit import compiled\n@compiled\ndef f(): return 7\nprint(f())")
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}

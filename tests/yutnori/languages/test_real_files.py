@@ -44,6 +44,7 @@ PROGRAMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES[::-1], ids=lambda language: language.name)
 def test_language_runs_from_an_awkward_path_and_writes_nothing_there(language, here):
     needs(language.build.split()[0].format(python=sys.executable))
@@ -54,6 +55,7 @@ def test_language_runs_from_an_awkward_path_and_writes_nothing_there(language, h
     assert len(list(here.rglob("*"))) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "ran_as"),
     [
@@ -87,6 +89,7 @@ def test_white_space_and_standard_error_make_no_difference(output):
     assert on_sample("a.py", source).verdict == "agrees"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source", "tool", "said"),
     [
@@ -104,6 +107,7 @@ def test_compile_error_shows_the_compilers_lines_under_the_users_name(name, sour
     assert "submitted" not in result.output and "yutnori-" not in result.output
 
 
+@pytest.mark.slow
 def test_file_that_only_defines_solve_gets_a_suggestion():
     write("mine.py", "def solve(dice):\n    return 190")
     result = result_of("mine.py")
@@ -155,6 +159,7 @@ def test_source_in_utf16_that_is_mostly_hangul_runs():
     assert on_sample("a.py", ("#" + "주사위윷놀이" * 999 + f"\n{PYTHON}").encode("utf-16-le")).ok
 
 
+@pytest.mark.slow
 def test_java_sees_the_judges_properties_and_gets_a_note_if_too_new():
     needs("javac")
     guard = 'if (!"1".equals(System.getProperty("ONLINE_JUDGE"))) return; int sum'
@@ -176,6 +181,7 @@ def test_import_from_outside_the_standard_library_gets_a_note():
     )
 
 
+@pytest.mark.slow
 def test_habits_from_visual_studio_get_a_note():
     needs("g++")
     result = on_sample("a.cpp", "#include <stdlib.h>\n" + C % 'system("pause");')
@@ -184,6 +190,7 @@ def test_habits_from_visual_studio_get_a_note():
     assert [(note.id, note.params) for note in result.notes] == [("uses-scanf-s", {"line": "5"})]
 
 
+@pytest.mark.slow
 def test_python_option_picks_the_interpreter_and_a_slow_program_is_told_of_it(monkeypatch):
     monkeypatch.setattr(results, "SLOW_SECONDS", -1)
     source = "import sys; print(190 * sys.flags.optimize)"
@@ -196,6 +203,7 @@ def test_python_option_picks_the_interpreter_and_a_slow_program_is_told_of_it(mo
     assert (chosen.verdict, chosen.notes, chosen.arguments[1]) == ("agrees", (), "--python")
 
 
+@pytest.mark.slow
 @posix_only
 def test_compiler_without_the_all_in_one_header_is_given_one(here, monkeypatch):
     needs("clang++")

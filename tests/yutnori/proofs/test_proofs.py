@@ -23,6 +23,7 @@ def test_wrong_solver_fails_in_the_check_before_any_sweep(run):
     assert recorded() == []
 
 
+@pytest.mark.slow
 def test_one_wrong_input_outside_the_suite_is_caught(run):
     needle = (3, 3, 3, 3, 2, 4, 1, 5, 2, 3)
     done = prove(run, with_needle(needle), "3 3 3 3")
@@ -71,6 +72,7 @@ def test_proved_needs_every_input_under_this_very_source(run):
     assert done.result["verdict"] == "wrong" and "starts afresh" in done.err
 
 
+@pytest.mark.slow
 def test_killed_proof_resumes_without_repeating_a_chunk(run, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("TMPDIR", str(tmp_path))  # kill -9 leaves no chance to tidy up.
@@ -84,6 +86,7 @@ def test_killed_proof_resumes_without_repeating_a_chunk(run, tmp_path, monkeypat
     assert covers_once(recorded(), beginning_with((2, 2, 2, 2)))
 
 
+@pytest.mark.slow
 def test_two_proofs_share_a_state_folder(run):
     needs("gcc")
     other = start("prove", BATCH, "--batch", "--prefix", "444", "--examples", 0, "--state", "state")
@@ -94,6 +97,7 @@ def test_two_proofs_share_a_state_folder(run):
     assert "Ignored" not in done.err
 
 
+@pytest.mark.slow
 def test_full_disk_is_an_error_and_the_same_command_goes_on(run, monkeypatch):
     opener, appends = Path.open, []
 
@@ -179,6 +183,7 @@ def test_key_changes_with_all_else_that_shapes_answers_and_is_stable():
     assert keys[2] == "bdf97bbfb98805a50cb072f09c41ce37"
 
 
+@pytest.mark.slow
 def test_command_is_proved_from_copies(run):
     source = (
         "import sys, engine\nfor line in sys.stdin: print(engine.solve([*map(int, line.split())]))"
@@ -189,6 +194,7 @@ def test_command_is_proved_from_copies(run):
     assert (done.status, done.result["sweep"]["covered"]) == (0, 25)
 
 
+@pytest.mark.slow
 def test_default_state_folder_is_named(run, tmp_path, monkeypatch):
     needs("gcc")
     monkeypatch.setattr(sweep, "CHUNK_SIZES", (125,))
@@ -197,6 +203,7 @@ def test_default_state_folder_is_named(run, tmp_path, monkeypatch):
     assert len(recorded(tmp_path / "state" / "yutnori")) == 5
 
 
+@pytest.mark.slow
 def test_file_with_a_computed_name_is_the_harnesss_limit(run):
     write("table0.txt", "0")
     write("s.py", RIGHT + "def f(d): return right(d) + int(open('table%d.txt' % 0).read())")
@@ -205,6 +212,7 @@ def test_file_with_a_computed_name_is_the_harnesss_limit(run):
     assert "whose name is built at run time" in done.err
 
 
+@pytest.mark.slow
 def test_released_folder_is_still_read(run, tmp_path, monkeypatch):
     needs("gcc")
     arguments = "prove", BATCH, "--batch", "--prefix", "1111111", "--examples", 0

@@ -43,6 +43,7 @@ def test_stale_proof_of_a_command_is_not_resumed(run, command):
     assert (result()["verdict"], result()["sweep"]["resumed"]) == ("wrong", 0)
 
 
+@pytest.mark.slow
 def test_new_proof_prints_the_command_that_resumes_records_of_an_earlier_release(run, tmp_path):
     needs("gcc")
     arguments = "prove", BATCH, "--unconfined", *OPTIONS
@@ -53,6 +54,7 @@ def test_new_proof_prints_the_command_that_resumes_records_of_an_earlier_release
     assert run(*last_printed_command(done)).status == 0 and result()["sweep"]["resumed"] == 125
 
 
+@pytest.mark.slow
 def test_interrupted_proof_goes_on_from_its_own_records_alone(run, command, monkeypatch):
     def cut_short(chunks, workers, finished, stop):
         finished(next(chunks)[:5], 0.0)

@@ -129,3 +129,23 @@ def test_guard_for_a_finished_piece_is_offered_in_each_language(name, guard, off
     (total,) = [node for node in sums if re.match(r"(sum|total) \+|.* \+ go", text(node))]
     edits = edits_for(Clues(program, [], total, NO_BOARD))
     assert offered in [edit.text.strip() for edit in edits]
+
+
+@pytest.mark.parametrize(
+    ("kind", "ending", "jump"),
+    [
+        ("void", "", "return;"),
+        ("int", "return sum;", "return -1;"),
+        ("bool", "return true;", "return false;"),
+    ],
+)
+def test_guard_in_a_function_that_makes_one_move_returns_as_that_function_does(kind, ending, jump):
+    source = f"""{kind} move(int at) {{
+  int to = next[at];
+  sum += score[to];
+  {ending}
+}}
+int main() {{ if (last == 32) move(0); }}"""
+    program = parsed(source, "cpp")
+    edits = additions.guard_added(program, node(program, "sum += score[to]"), NO_BOARD)
+    assert f"if (at == 32) {jump}" in [edit.text.strip() for edit in edits]

@@ -68,6 +68,7 @@ def test_slips_are_undone_as_a_person_would(run, edits):
     assert sorted(Path("fixed").read_text().split()) == sorted(right.split())
 
 
+@slow
 def test_copy_keeps_the_files_form_and_git_applies_the_diff(run):
     needs("git")
     subprocess.run(["git", "init", "-q", ".."], check=True)
@@ -143,6 +144,7 @@ def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
     assert decoy.read_text() == "mine"
 
 
+@slow
 def test_another_language_is_told_that_it_cannot_be_patched(run):
     needs("node")
     done = fix(run, write("a.js", "console.log(7)"))
@@ -205,6 +207,7 @@ def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
     assert Path("fixed").read_text() == right
 
 
+@slow
 def test_patch_whose_check_is_cut_short_is_not_offered(run, monkeypatch):
     find, now = judging.find, [0.0]
 

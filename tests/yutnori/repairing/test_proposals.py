@@ -52,6 +52,7 @@ def fix(run, source, *proposals):
     return done
 
 
+@pytest.mark.slow
 def test_wrong_proposal_goes_back_with_its_counterexample_and_a_noisy_right_one_is_cut_down(run):
     noisy = "// Fixed!\n" + TABLE.replace("board", "moves").replace("    ", "  ")
     noisy = noisy.replace("i < 4", "i <= 3").replace("int main", "int unused;\nint main")
@@ -66,6 +67,7 @@ def test_wrong_proposal_goes_back_with_its_counterexample_and_a_noisy_right_one_
         assert private not in second
 
 
+@pytest.mark.slow
 def test_special_cases_for_every_failing_input_so_far_are_refused(run, monkeypatch):
     monkeypatch.setattr("yutnori.repairing.proposals.ROUNDS", 1)
     source = slipped("table.c", slips.FINISHED)
@@ -81,6 +83,7 @@ def test_special_cases_for_every_failing_input_so_far_are_refused(run, monkeypat
     assert saved()[0]["not_fixed"]["id"] == "proposals-failed"
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_mistakes_named")
 def test_proposal_cannot_include_another_file_nor_get_it_back_in_an_error(run):
     secret = write("secret.h", "#error swordfish\n")
@@ -91,6 +94,7 @@ def test_proposal_cannot_include_another_file_nor_get_it_back_in_an_error(run):
     assert "swordfish" not in "".join([*done.prompts, done.out, Path("r.json").read_text()])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_mistakes_named")
 def test_proposed_function_reads_no_other_file_and_no_variable(run, monkeypatch):
     monkeypatch.setenv("KEY", "swordfish")
@@ -112,6 +116,7 @@ def test_only_errors_in_the_programs_own_file_are_quoted():
     assert own_errors(said, "kim.c") == "program:9:1: error: PATH: no"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "problem"),
     [
@@ -149,6 +154,7 @@ def test_command_is_not_asked_when_our_own_edit_repairs_it(run):
     assert (done.status, done.prompts) == (0, [])
 
 
+@pytest.mark.slow
 def test_program_that_does_not_compile_gets_a_patch_too(run):
     done = fix(run, slipped("table.c", ("int now =", "it now =")), TABLE)
     assert "It does not compile" in done.prompts[0] and Path("fixed").read_text() == TABLE

@@ -32,6 +32,7 @@ def either_input_file(request, monkeypatch):
         monkeypatch.setattr(InputFile, "_was_accessed", lambda _: False)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_input_file")
 @pytest.mark.parametrize("reader", READERS)
 def test_standard_input_is_a_file_and_any_reading_of_it_counts(reader):
@@ -105,6 +106,7 @@ def under_an_address_limit(*arguments):
     return subprocess.run([*limited, *arguments], capture_output=True, text=True, timeout=60)
 
 
+@pytest.mark.slow
 @linux_only
 def test_node_runs_under_an_address_limit():
     needs("node")
@@ -112,6 +114,7 @@ def test_node_runs_under_an_address_limit():
     assert under_an_address_limit("check", "a.js", *ONE_CASE).returncode == 0
 
 
+@pytest.mark.slow
 @linux_only
 def test_memory_that_only_the_address_limit_denies_is_no_verdict():
     write("a.py", "room = bytes(3 << 30); print(190)")  # It is never touched, so never resident.
@@ -132,6 +135,7 @@ def test_source_too_deep_for_pythons_parser_is_a_compile_error(source):
     assert on_sample("a.py", source).verdict == "compile-error"
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("name", ["d", "d" * 200])
 def test_deeply_nested_folders_are_removed(name):

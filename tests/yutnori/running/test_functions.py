@@ -68,6 +68,7 @@ def test_what_was_printed_outlives_the_call(ending):
     assert printed_by(source, dice=SAMPLE, time_limit=0.2) == ["so far\n"]
 
 
+@pytest.mark.slow
 def test_only_the_ends_of_a_flood_are_kept():
     source = "def solve(dice):\n for n in range(300): print(n, 'x' * 10**6, n)"
     (printed,) = printed_by(source, dice=SAMPLE, memory_limit=100)
@@ -80,6 +81,7 @@ def test_function_may_wrap_or_close_its_output():
     assert printed_by(source, dice=SAMPLE) == ["wrapped\n"]
 
 
+@pytest.mark.slow
 def test_solver_stops_at_its_third_crash_and_the_others_stand():
     write("s.py", "import os\ndef solve(dice): os._exit(3)")
     findings = yutnori.check("s.py:solve", "transitions", examples=0)
@@ -91,6 +93,7 @@ def test_solver_stops_at_its_third_crash_and_the_others_stand():
     assert (findings.pairs[0].differing, findings.pairs[0].compared) == (3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_state_kept_between_calls_is_flaky(jobs):
     body = "best = 0\ndef solve(d):\n global best\n best = max(best, right(d))\n return best"
@@ -100,6 +103,7 @@ def test_state_kept_between_calls_is_flaky(jobs):
     assert all(each.other_answer not in (None, each.actual) for each in result.discrepancies)
 
 
+@pytest.mark.slow
 def test_constant_answer_is_pointed_out_unless_it_is_a_stale_one():
     result = result_of(lambda dice: 0)
     assert (result.verdict, result.cause.id) == ("wrong", "always-the-same")
@@ -128,6 +132,7 @@ def test_lambda_and_closure_work_and_check_stays_a_function():
     assert all(callable(getattr(yutnori, name)) for name in yutnori.__all__)
 
 
+@pytest.mark.slow
 def test_notebooks_cached_recursive_function_works():
     code = """
 import functools, yutnori
@@ -172,6 +177,7 @@ def test_function_is_named_by_its_module():
     assert result_of("pack.inner.answers:f", dice=SAMPLE).verdict == "agrees"
 
 
+@pytest.mark.slow
 def test_memory_that_builds_up_over_many_calls_is_no_verdict():
     write("s.py", RIGHT + "kept = []\ndef f(d): kept.append(b'x' * 300_000); return right(d)")
     result = result_of("s.py:f", jobs=1, memory_limit=80)

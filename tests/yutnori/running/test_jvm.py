@@ -9,7 +9,7 @@ from oracle.dice import index_of
 from tests.helpers import result_of, slipped
 from yutnori.running import jvm, programs, runner
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
 PRINT = "System.out.println(best);"
 EXITS = 'System.class.getMethod("ex" + "it", int.class).invoke(null, 0);'
@@ -25,7 +25,6 @@ EXITS = 'System.class.getMethod("ex" + "it", int.class).invoke(null, 0);'
     ],
     ids=["static-state", "wrong", "exit", "hidden-exit"],
 )
-@pytest.mark.slow
 def test_findings_are_those_of_fresh_processes(edit, shared, monkeypatch):
     source, spawned, spawn = slipped("Main.java", edit), [], programs.Program.spawn
     monkeypatch.setattr(programs.Program, "spawn", lambda *a: spawned.append(a[1]) or spawn(*a))

@@ -25,6 +25,7 @@ IMPORTS = "import os, signal, subprocess, sys, time\n"
 SPIN = "while True: pass"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict", "cause"),
     [
@@ -50,6 +51,7 @@ def test_limit_holds_and_leaves_no_process(here, code, verdict, cause):
     assert wait_for(lambda: not running(here))
 
 
+@pytest.mark.slow
 @posix_only
 def test_crash_names_its_signal_and_shows_the_end_of_standard_error():
     needs("gcc")
@@ -71,6 +73,7 @@ def test_native_program_gets_the_judges_stack_whatever_the_shells_is():
     assert on_sample("a.c", source).verdict == "agrees"
 
 
+@pytest.mark.slow
 def test_crash_in_node_shows_its_error():
     needs("node")
     assert (
@@ -79,6 +82,7 @@ def test_crash_in_node_shows_its_error():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tool", "source"),
     [
@@ -108,6 +112,7 @@ print(190)"""
     assert wait_for(lambda: not running(here))
 
 
+@pytest.mark.slow
 def test_program_that_passes_its_limit_only_at_times_is_not_flaky():
     source = """import os
 def f(dice):
@@ -124,11 +129,13 @@ def test_program_that_never_reads_is_judged_on_what_it_prints():
     assert (result.verdict, result.cause.id) == ("wrong", "never-reads")
 
 
+@pytest.mark.slow
 def test_each_run_starts_in_an_empty_folder():
     result = result_of(write("a.py", IMPORTS + "print(os.listdir()); open('litter', 'w')"), jobs=1)
     assert [each.output for each in result.discrepancies] == ["[]"] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="cannot share one core here")
 @pytest.mark.parametrize("start", ["spin()", "threading.Thread(target=spin).start()"])
 def test_waiting_for_a_busy_core_is_not_a_time_limit(here, start):
@@ -157,6 +164,7 @@ def test_batch_program_agrees():
     assert "--batch" in result.arguments
 
 
+@pytest.mark.slow
 def test_batch_program_that_answers_one_line_is_bad_output():
     needs("gcc")
     once = BATCH.read_text().replace('printf("%d\\n", best);', 'printf("%d\\n", best); break;')
@@ -164,6 +172,7 @@ def test_batch_program_that_answers_one_line_is_bad_output():
     assert (result.verdict, result.simplest_failure.cause.id) == ("bad-output", "batch-only")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "verdict"), [("*(volatile int *)0 = 1;", "crash"), ("for (;;);", "time-limit")]
 )

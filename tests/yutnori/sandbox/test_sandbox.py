@@ -105,6 +105,7 @@ def test_every_attempt_is_denied(decoy, kernel, version):
     assert (decoy.stat().st_mode, decoy.stat().st_mtime) == (before.st_mode, before.st_mtime)
 
 
+@pytest.mark.slow
 def test_unconfined_program_has_the_users_rights(decoy):
     source = f"print(190 if open({str(decoy)!r}).read() == {SECRET!r} else 0)"
     assert "denied" in notes(on_sample("a.py", source))
@@ -112,6 +113,7 @@ def test_unconfined_program_has_the_users_rights(decoy):
     assert result.verdict == "agrees" and "--unconfined" in result.arguments
 
 
+@pytest.mark.slow
 def test_class_can_reach_nothing_of_the_teachers_or_of_each_other(run, decoy, monkeypatch):
     needs("gcc")
     monkeypatch.setenv("TEACHERS_TOKEN", SECRET)
@@ -178,6 +180,7 @@ def test_executable_is_confined_and_a_command_is_not(run, decoy):
     assert run("check", "--command", script, *ONE_CASE).status == 0
 
 
+@pytest.mark.slow
 def test_function_has_the_users_rights_and_its_instrumented_copy_does_not(here):
     source = (ROOT / "solvers" / "transitions.py").read_text()
     logged = f"\ndef f(dice):\n    open({str(here / 'log')!r}, 'a').write(__file__ + '\\n')\n"
@@ -186,6 +189,7 @@ def test_function_has_the_users_rights_and_its_instrumented_copy_does_not(here):
     assert set(Path("log").read_text().split()) == {str(here / "mine.py")}
 
 
+@pytest.mark.slow
 def test_shared_jvm_is_confined(decoy):
     needs("javac")
     source = f"""public class Main {{ public static void main(String[] words) {{
@@ -204,6 +208,7 @@ def test_scratch_folder_and_installed_packages_are_in_reach():
     assert (result.verdict, notes(result)) == ("agrees", ["not-standard"])
 
 
+@pytest.mark.slow
 def test_pypy_runs():
     needs("pypy3")
     assert on_sample("a.py", "import __pypy__, decimal; print(190)", python="pypy3").ok
@@ -224,6 +229,7 @@ def test_toolchain_under_the_home_folder_runs_and_the_rest_of_it_is_closed(here,
     assert SECRET not in on_sample("b.c", f'#include "{key}"').output
 
 
+@pytest.mark.slow
 def test_yutnori_is_hidden_among_another_interpreters_packages():
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
     (packages,) = Path("env").glob("lib/*/site-packages")
@@ -247,6 +253,7 @@ def test_file_size_is_capped():
     assert notes(result) == ["denied-size"]
 
 
+@pytest.mark.slow
 def test_processes_are_capped_and_all_end(here):
     needs("gcc")
     source = f"""#include <unistd.h>
@@ -255,6 +262,7 @@ def test_processes_are_capped_and_all_end(here):
     assert wait_for(lambda: not running(here))
 
 
+@pytest.mark.slow
 def test_programs_end_when_yutnori_is_killed(here):
     check = start("check", write("a.py", "import os, time; os.fork(); time.sleep(99)"), *ONE_CASE)
     wait_for(lambda: len(running(here)) == 2)
@@ -286,6 +294,7 @@ def test_sandbox_that_lets_the_decoy_be_read_is_not_relied_on(run, kernel, monke
     assert "not reads" in run("grade", "class", "--into", "out").err
 
 
+@pytest.mark.slow
 def test_sandbox_holds_for_a_python_that_was_copied_into_its_environment(kernel, monkeypatch, here):
     subprocess.run([sys.executable, "-m", "venv", "--copies", "--without-pip", "env"], check=True)
     monkeypatch.setattr(sys, "executable", str(here / "env" / "bin" / "python"))
