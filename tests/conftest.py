@@ -109,13 +109,13 @@ def mutants_only_where_asked(request, monkeypatch):
     monkeypatch.setattr("yutnori.explaining.mutating.locating.mutants", few_mutants)
     monkeypatch.setattr("yutnori.explaining.mutating.choosing.SUSPECTS", 2)
     if not request.node.get_closest_marker("mutants"):
-        monkeypatch.setattr("yutnori.explaining.explain.mutated", lambda *_: Experiment())
+        monkeypatch.setattr("yutnori.explaining.analysing.mutated", lambda *_: Experiment())
 
 
 @pytest.fixture
 def no_mistakes_named(monkeypatch):
     """For tests of all but the rules. Looking for a program's mistakes takes seconds."""
-    monkeypatch.setattr("yutnori.explaining.explain._of_its_rules", lambda *_: Analysis())
+    monkeypatch.setattr("yutnori.explaining.analysing._of_its_rules", lambda *_: Analysis())
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from yutnori.checking.budget import Budget
 from yutnori.checking.comparison import Checked, compare, with_more_runs
 from yutnori.checking.explainer import Explainer
 from yutnori.checking.inputs import Inputs, chosen
-from yutnori.checking.judging import Examine, examine, judge
+from yutnori.checking.judging import Procedure, examine, judge
 from yutnori.checking.options import CommandLine, Named, Options
 from yutnori.checking.progress import SILENT, Progress
 from yutnori.running.pool import Pool
@@ -34,7 +34,7 @@ def check(
     options: Options,
     explainer: Explainer,
     progress: Progress = SILENT,
-    how: Examine | None = None,
+    procedure: Procedure | None = None,
 ) -> Findings:
     """Check the solvers that a user named, and return the findings with any warnings."""
     warnings: list[Message] = [
@@ -47,7 +47,7 @@ def check(
     runnable = [solver for solver in solvers if not isinstance(solver, Result)]
     if any(map(wants_a_sandbox, runnable)) and protection() < Protection.FULL:
         warnings.append(message("ran-unconfined", lack=lack()))
-    findings, _ = cross_check(solvers, inputs, options, explainer, progress, how=how)
+    findings, _ = cross_check(solvers, inputs, options, explainer, progress, procedure=procedure)
     return replace(findings, warnings=tuple(warnings))
 
 
@@ -58,16 +58,19 @@ def cross_check(
     explainer: Explainer,
     progress: Progress = SILENT,
     *,
-    how: Examine | None = None,
+    procedure: Procedure | None = None,
     done: Sequence[Checked] = (),
 ) -> tuple[Findings, list[Checked]]:
     """Check each solver, unless its result is already in `done`, and merge the results.
 
-    The findings are returned even after Ctrl-C. `how` replaces the whole check of a solver.
+    The findings are returned even after Ctrl-C. Each solver goes through `judge`, unless another
+    `procedure` is given.
     """
-    how = how or partial(judge, explainer=explainer)
+    procedure = procedure or partial(judge, explainer=explainer)
     with closing(Pool(options.jobs)) as pool, ExitStack() as cleanup:
-        group = _Group(solvers, inputs, options.budget, explainer, how, progress, pool, cleanup)
+        group = _Group(
+            solvers, inputs, options.budget, explainer, procedure, progress, pool, cleanup
+        )
         checked = list(done) or pool.map_solvers(group.check, range(len(solvers)))
         if len(solvers) > 1 and not inputs.nothing_else:
             checked = group.on_the_same_inputs(checked)
@@ -85,16 +88,18 @@ class _Group:
     inputs: Inputs
     seconds: float  # Each solver's budget.
     explainer: Explainer
-    how: Examine
+    procedure: Procedure
     progress: Progress
     pool: Pool
     cleanup: ExitStack
     runners: dict[int, Runner] = field(default_factory=dict)
 
     def check(self, place: int) -> Checked:
-        return self._examined(place, self.inputs, self.how, self.progress)
+        return self._examined(place, self.inputs, self.procedure, self.progress)
 
-    def _examined(self, place: int, inputs: Inputs, how: Examine, progress: Progress) -> Checked:
+    def _examined(
+        self, place: int, inputs: Inputs, procedure: Procedure, progress: Progress
+    ) -> Checked:
         solver = self.solvers[place]
         if isinstance(solver, Result):  # It says why the solver cannot be run.
             return Checked(solver, {})
@@ -105,7 +110,7 @@ class _Group:
                 return Checked(Result(solver.name, None, problem=why_stopped(error)), {})
             self.cleanup.callback(self.runners[place].close)
         budget = Budget(self.seconds, self.pool)
-        return examine(self.runners[place], inputs, self.pool, budget, progress, how).checked
+        return examine(self.runners[place], inputs, self.pool, budget, progress, procedure).checked
 
     def on_the_same_inputs(self, checked: list[Checked]) -> list[Checked]:
         """Run every solver on the failing inputs that the report shows, to compare the answers."""
@@ -130,7 +135,9 @@ class _Group:
         more = self._examined(place, only_these, only_run, SILENT)
         if self._still_holds(result, more):
             return with_more_runs(checked[place], more)
-        return self._examined(place, self.inputs.beginning_with(lacking), self.how, self.progress)
+        return self._examined(
+            place, self.inputs.beginning_with(lacking), self.procedure, self.progress
+        )
 
     def _still_holds(self, result: Result, more: Checked) -> bool:
         """Return whether a solver's result is still true after some more runs."""

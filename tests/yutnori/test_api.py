@@ -40,7 +40,7 @@ def test_findings_print_and_save_their_report(here):
     findings.save("r.md", lang="ko")
     assert "틀렸습니다" in (here / "r.md").read_text("utf-8")
     with pytest.raises(ValueError, match="must end in"):
-        findings.save("r.txt")
+        findings.save("r.xyz")
 
 
 @pytest.mark.slow

@@ -58,5 +58,9 @@ class Budget:
     def left(self, phase: Phase = Phase.ANY) -> float:
         return min(phase.value * self._seconds - self._used, self.deadline - monotonic())
 
+    def is_cut_off(self) -> bool:
+        """Return whether Ctrl-C or the deadline has ended even the essential work."""
+        return self.spent(Phase.ESSENTIAL)
+
     def spent(self, phase: Phase = Phase.ANY) -> bool:
         return self.interrupted() or self.left(phase) < 0

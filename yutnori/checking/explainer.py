@@ -25,7 +25,7 @@ class Screening:
 
 @dataclass(frozen=True)
 class Explained:
-    """What was found out about a failure. It never changes the verdict."""
+    """What was found out about a failure. The verdict comes from the runs alone."""
 
     cause: Message | None = None  # What to fix first, where that is not a rule.
     notes: tuple[Message, ...] = ()
@@ -33,7 +33,7 @@ class Explained:
     diagnosis: Diagnosis | None = None
     leads: tuple[Lead, ...] = ()
     trace: Trace | None = None
-    saw_the_dice: bool = True  # If the solver did not, a right play would only mislead.
+    shows_a_play: bool = True  # Not where the failure lies in input, output or time.
 
     def added_to(self, result: Result) -> Result:
         return replace(
@@ -44,7 +44,7 @@ class Explained:
             diagnosis=self.diagnosis,
             leads=self.leads,
             trace=self.trace,
-            play=result.play if self.saw_the_dice else (),
+            play=result.play if self.shows_a_play else (),
         )
 
 

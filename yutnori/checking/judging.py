@@ -23,7 +23,8 @@ from yutnori.running.pool import Pool
 from yutnori.running.process import Cancelled
 from yutnori.running.runner import Runner
 
-Examine = Callable[[Log, Inputs], Result]  # For a check, it is `judge`.
+# What is done with a solver once it is built. For a check it is `judge`. The extras have their own.
+Procedure = Callable[[Log, Inputs], Result]
 
 
 class Examined(NamedTuple):
@@ -36,14 +37,19 @@ class Examined(NamedTuple):
 
 
 def examine(
-    runner: Runner, inputs: Inputs, pool: Pool, budget: Budget, progress: Progress, how: Examine
+    runner: Runner,
+    inputs: Inputs,
+    pool: Pool,
+    budget: Budget,
+    progress: Progress,
+    procedure: Procedure,
 ) -> Examined:
     """Build one solver and examine it. An error here does not affect other solvers' results."""
     log = Log(runner, inputs.expected, pool, budget, progress)
     try:
         if not runner.build.argv:
             pool.call(lambda: runner.set_up(budget.interrupted))
-        result = how(log, inputs)
+        result = procedure(log, inputs)
         return Examined(replace(result, replay=results.replay(log, inputs)), log)
     except Unbuildable as fault:
         if log.runs.failing:  # A function that loaded once, and not again.
@@ -72,11 +78,13 @@ def judge(log: Log, inputs: Inputs, explainer: Explainer) -> Result:
 
 def find(log: Log, inputs: Inputs, screen: Screen) -> tuple[Result, Screening]:
     """Run the solver up to its first failure. If it is too slow for all inputs, screen it."""
+    # The samples and the user's own inputs, which no budget cuts.
     log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
     log.ask(inputs.own, Phase.ESSENTIAL, until=has_failed)
-    if log.runs.failing or log.budget.spent(Phase.ESSENTIAL):
+    if log.runs.failing or log.budget.is_cut_off():
         return results.result_of(log, [*inputs.own, *inputs.core]), UNSCREENED
 
+    # The inputs that rule out every known mistake. Traces may stand in for most of them.
     screening = UNSCREENED
     if log.has_time_for(inputs.count):
         inputs.drawing.start(log.pool)
@@ -84,14 +92,16 @@ def find(log: Log, inputs: Inputs, screen: Screen) -> tuple[Result, Screening]:
         screening = screen(log.solver, log.snapshot(), RunMore(log))
     essential = [*inputs.own, *(suite.revealing() if screening.stands_in else inputs.core)]
     log.ask(essential, Phase.ESSENTIAL, until=has_failed)
-    log.ask(inputs.core, until=has_failed)
 
+    # All the others, while the budget lasts.
+    log.ask(inputs.core, until=has_failed)
     drawn: list[Dice] = []
     for batch in inputs.drawing.batches(log.pool, lambda: log.runs.failing or log.budget.spent()):
         drawn += batch
         log.ask(batch, until=has_failed)
     log.ask(inputs.wide, until=has_failed)
-    # The log forgets the runs of a shared JVM that it doubts.
+
+    # This runs nothing, unless the log has forgotten the runs of a shared JVM that it doubts.
     log.ask(essential, Phase.ESSENTIAL, until=has_failed)
 
     result = results.result_of(log, essential)

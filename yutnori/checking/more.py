@@ -31,7 +31,8 @@ def _exceeded_a_limit(runs: History) -> bool:
 class RunMore:
     """Runs one solver further. A method that returns a `History` returns all its runs so far.
 
-    Every run also counts for the verdict, so none is lost if an explanation fails halfway.
+    The solver's own runs also count for its verdict, so none is lost if an explanation fails
+    halfway. Those of a copy do not.
     """
 
     def __init__(self, log: Log) -> None:

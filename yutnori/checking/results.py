@@ -1,8 +1,6 @@
 """Turn the runs in a log into a result, with its verdict and its messages."""
 
 import hashlib
-import os
-import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,73 +15,13 @@ from texts.words import Message, message
 from yutnori.checking.denials import denial
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
+from yutnori.checking.remarks import cause_of, first_errors, judges_notes, shortened_output
 from yutnori.checking.verdicts import FAILURE_KINDS, verdict_of
-from yutnori.languages.language import Limits
-from yutnori.languages.sources import relative
 from yutnori.running.builds import Build, Unbuildable
-from yutnori.running.process import OUTPUT_LIMIT
 from yutnori.running.runs import Failure
 from yutnori.running.solvers import Command, Solver, Source
-from yutnori.sandbox.entrance import MOST_TASKS
 
-COMPILER_LINES = 12  # Half a screen. Later errors mostly follow from the first.
-SLOW_SECONDS = 1  # Half the judge's limit for C++. From here on, speed gets a note.
 Answers = dict[Dice, int | FailureKind | None]
-
-
-def cause_of(failure: Failure, limits: Limits) -> Message:
-    detail = failure.detail
-    cause = {
-        "cpu": message("over-cpu", limit=limits.seconds),
-        "clock": message("over-clock", limit=limits.clock),
-        "memory": message("over-memory", limit=limits.megabytes),
-        "tasks": message("over-tasks", limit=MOST_TASKS),
-        "signal": message("signal" if str(detail).startswith("SIG") else "ended-by", name=detail),
-        "status": message("exit-status", status=detail),
-        "raised": message("raised", name=detail),
-        "output": message("over-output", limit=OUTPUT_LIMIT >> 20),
-        "returned": message("not-an-integer", value=detail),
-        "huge": message("huge-answer", value=detail),
-        "silent": message("no-output"),
-        "unreadable": message("not-a-number"),
-        "count": message("batch-count", answers=detail, inputs=failure.batch),
-    }[failure.how]
-    return message("batch-only", cause=cause) if failure.batch else cause
-
-
-def _shortened(failure: Failure) -> str:
-    text = re.sub(r"(?m)^ +at .*node:internal.*\n", "", failure.output)  # They hide the error.
-    lines = [
-        line if len(line) < 200 else f"{line[:130]} ... {line[-60:]}" for line in text.split("\n")
-    ]
-    head = 4
-    tail = 4 if FAILURE_KINDS[failure.how] == "bad-output" else 8  # A traceback ends in its error.
-    if len(lines) > head + tail + 1:
-        lines[head:-tail] = ["..."]
-    return "\n".join(lines)
-
-
-def _first_errors(said: str) -> str:
-    """Return the compiler's first lines, skipping warnings that would push out the first error."""
-    lines = [line[:200] for line in said.splitlines()]
-    first = next((i for i, line in enumerate(lines) if re.search(r"\berror[:\[]", line)), 0)
-    start = 0 if first < COMPILER_LINES // 2 else first
-    return "\n".join(lines[start : start + COMPILER_LINES])
-
-
-def _notes(solver: Solver, build: Build, slowest: float | None) -> Iterator[Message]:
-    """Yield notes on how the judge would treat this program differently from us."""
-    if not isinstance(solver, Source):
-        return
-    language, folder = solver.language, os.path.dirname(solver.path)
-    others = [relative(path, folder) for path in solver.files if path != solver.path]
-    yield from language.notes(solver.text, others, build.main)
-    if build.lenient and language.lenient_build:
-        yield language.lenient_build[1]
-    if others:
-        yield message("several-files", names=", ".join(map(os.path.basename, others[:5])))
-    if language.when_slow and not solver.python and (slowest or 0) > SLOW_SECONDS:
-        yield language.when_slow()
 
 
 def _sha256(solver: Solver) -> str | None:
@@ -102,7 +40,7 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
     output = fault.output
     if not isinstance(fault.why, Failure):
         ids = {"errors": "compile-failed", "limit": "compile-limit", "no-main": "java-no-main"}
-        cause, output = message(ids[fault.why]), _first_errors(output)
+        cause, output = message(ids[fault.why]), first_errors(output)
     elif fault.why.how == "raised":
         cause = message("import-raised", name=fault.why.detail)
     else:
@@ -113,7 +51,7 @@ def unbuilt(solver: Solver, fault: Unbuildable) -> Result:
         verdict,
         cause=cause,
         output=output,
-        notes=(*denial(solver, [fault.output]), *_notes(solver, Build(), None)),
+        notes=(*denial(solver, [fault.output]), *judges_notes(solver, Build(), None)),
         arguments=solver.arguments,
         time_limit=solver.limits.seconds,
         sha256=_sha256(solver),
@@ -128,7 +66,7 @@ def _discrepancies(log: Log) -> Iterator[Discrepancy]:
         expected = log.runs.expected(run.dice)
         found = Discrepancy(run.dice, expected, run.answer, other_answer=again, printed=run.printed)
         if failure := run.failure:
-            cause, output = cause_of(failure, log.solver.limits), _shortened(failure)
+            cause, output = cause_of(failure, log.solver.limits), shortened_output(failure)
             fault, alone = FAILURE_KINDS[failure.how], not failure.batch
             found = replace(found, fault=fault, cause=cause, output=output, alone=alone)
         yield found
@@ -155,7 +93,7 @@ def result_of(log: Log, essential: Collection[Dice] = ()) -> Result:
         runs=len(log.runs),
         discrepancies=tuple(_discrepancies(log)),
         problem=None if verdict else _why_no_verdict(log, essential),
-        notes=(*denial(solver, outputs), *_notes(solver, log.runner.build, slowest)),
+        notes=(*denial(solver, outputs), *judges_notes(solver, log.runner.build, slowest)),
         arguments=solver.arguments,
         slowest=slowest,
         median=round(median(seconds), 6) if seconds else None,

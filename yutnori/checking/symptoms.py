@@ -77,4 +77,4 @@ def from_traceback(solver: Solver, runs: History) -> Message | None:
 def explained(solver: Solver, runs: History) -> Explained:
     """Explain the failure of a solver that may not be run again."""
     cause = plain_cause(solver, runs) or from_traceback(solver, runs)
-    return Explained(cause, saw_the_dice=not (cause and never_sees_the_dice(runs)))
+    return Explained(cause, shows_a_play=not (cause and never_sees_the_dice(runs)))

@@ -20,10 +20,10 @@ from yutnori.checking.history import History
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.more import RunMore
 from yutnori.explaining import reporting
+from yutnori.explaining.analysing import analyse
 from yutnori.explaining.analysis import Analysis
 from yutnori.explaining.clues import Clues, best_edit, traced_limits
 from yutnori.explaining.evidence import Evidence, first_evidence
-from yutnori.explaining.explain import analyse
 from yutnori.explaining.sanitizing import sanitizer_error
 from yutnori.explaining.screening import screened, stands_in
 from yutnori.explaining.tracing.values import Board, Name

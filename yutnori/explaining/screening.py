@@ -37,7 +37,7 @@ def screened(more: RunMore, evidence: Evidence, inputs: Sequence[Dice]) -> tuple
     plays = Departures(evidence)
     if not plays.loss_of(()):
         return evidence, ()
-    fits = search(plays, partial(more.lab.budget.spent, Phase.ESSENTIAL))
+    fits = search(plays, more.lab.budget.is_cut_off)
     for fit in fits:
         more.ask(witnesses(fit), Phase.ESSENTIAL, until=has_failed)
     is_harmless = not plays.loss_of(fits[0]) and apart(fits[0], (), [], 1) is None

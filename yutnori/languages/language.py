@@ -82,14 +82,14 @@ class Language:
     in.
     """
 
-    name: str
+    name: str  # Pygments must know the language by it.
     suffixes: tuple[str, ...]
     limits: Limits
     install: Mapping[str, str]  # By system.
 
     # Building
-    version: str
-    build: str
+    version: str  # The command that prints the toolchain's version.
+    build: str  # It must fail on a source that does not compile.
     trivial: str  # A program that prints 0 wherever the compiler and the runtime work.
     cache_variable: str = ""  # Names the compiler's cache: see running/build_cache.py.
     run: str = "{out}/program"
@@ -98,8 +98,9 @@ class Language:
     # Arguments that make the tool print where it is installed: see running/toolchains.py.
     locate: tuple[str, ...] = ()
     lenient_build: tuple[str, Message] | None = None  # For what the judge would refuse.
-    prepared: Callable[[str], str] = str
+    prepared: Callable[[str], str] = str  # Changes the source before it is built.
     stem: Callable[[str], str] = lambda _: "submitted"  # Compilers refuse some file names.
+    # From the build's folder and the source, the class to start. None if there is no main.
     main: Callable[[Path, Path], str | None] = lambda _, __: ""
     # A checkpoint's key hashes `build`, `run` and the limits. After changing one, list it here.
     released: tuple[tuple[str, str, Limits], ...] = ()
@@ -110,7 +111,7 @@ class Language:
     headers: tuple[str, ...] = ()
 
     # Hints
-    code: Callable[[str], Lines] = without_c_comments
+    code: Callable[[str], Lines] = without_c_comments  # The lines, less their comments.
     # From the source, the names of its local files, and its main class.
     notes: Callable[[str, Collection[str], str], Iterable[Message]] = lambda *_: ()
     when_slow: Callable[[], Message] | None = None

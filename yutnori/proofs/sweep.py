@@ -23,7 +23,7 @@ from yutnori.checking.inputs import Inputs
 from yutnori.checking.log import Log
 from yutnori.checking.options import CommandLine, Options
 from yutnori.checking.progress import Progress
-from yutnori.checking.results import cause_of
+from yutnori.checking.remarks import cause_of
 from yutnori.explainer import explainer_for
 from yutnori.proofs import checkpoints, snapshot
 from yutnori.proofs.checkpoints import Checkpoints

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_for_filename
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Name, String, is_token_subtype
 
 MOST_TOKENS = 10_000  # Matching them takes quadratic time. Real solutions have under 3,000.
@@ -115,9 +115,10 @@ def _reindented(line: Line, indents: dict[str, str]) -> Line:
     return Line(indents.get(known, "") + line.indent[len(known) :], line.pieces)
 
 
-def restored(original: str, proposal: str, file: str) -> str:
+def restored(original: str, proposal: str, language: str) -> str:
     """Return the original, with the proposal's lines wherever their tokens differ."""
-    lexer, newline = get_lexer_for_filename(file.lower()), "\r\n" if "\r\n" in original else "\n"
+    lexer = get_lexer_by_name(language)
+    newline = "\r\n" if "\r\n" in original else "\n"
     written = [line + "\n" for line in original.split("\n")]
     old, new = _lexed(written, lexer), _lexed(proposal.split("\n"), lexer)
     if max(sum(len(line.words) for line in side) for side in (old, new)) > MOST_TOKENS:

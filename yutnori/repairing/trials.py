@@ -62,15 +62,15 @@ class Trials:
     def original(self) -> bytes:
         return self.solver.files[self.solver.path]
 
-    def examine(self, text: bytes, how: judging.Examine) -> Result:
-        """Return what `how` makes of a version. Raise Cancelled if the time ends first."""
+    def examine(self, text: bytes, procedure: judging.Procedure) -> Result:
+        """Return what `procedure` makes of a version. Raise Cancelled if the time ends first."""
         budget = self.new_budget()
         with (
             closing(Runner(with_text(self.solver, text), right=self.inputs.expected)) as runner,
             self.progress.bar(message("stage-checking", name=self.solver.name)),
         ):
-            result, log = judging.examine(runner, self.inputs, self.pool, budget, SILENT, how)
-        if log and budget.spent(Phase.ESSENTIAL) and not log.runs.failing:
+            result, log = judging.examine(runner, self.inputs, self.pool, budget, SILENT, procedure)
+        if log and budget.is_cut_off() and not log.runs.failing:
             raise Cancelled
         if result.problem:
             raise Problem(result.problem.id, **result.problem.params)
@@ -133,7 +133,7 @@ class Trials:
             self.examine(text, ask)
         return given
 
-    def _passes(self, text: bytes, check: judging.Examine) -> bool:
+    def _passes(self, text: bytes, check: judging.Procedure) -> bool:
         if text not in self.rejected and not (result := self.examine(text, check)).ok:
             self.rejected[text] = result
         return text not in self.rejected

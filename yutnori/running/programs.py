@@ -68,16 +68,34 @@ class Program:
         if len(data) > PIPE_HOLDS:
             return False
         empty(self.folder)
-        usual = self.build.argv, self.folder, self.env, data, self.limits, stop
-        again = process.run(*usual, merge=merge, sandbox=self.sandbox, piped=True)
+        again = process.run(
+            self.build.argv,
+            self.folder,
+            self.env,
+            data,
+            self.limits,
+            stop,
+            merge=merge,
+            sandbox=self.sandbox,
+            piped=True,
+        )
         same_output = (again.stdout, again.stderr) == (first.stdout, first.stderr)
         return bool(again.unread) and same_output and again.status == first.status
 
     def execute(
         self, data: bytes, stop: Stop, cwd: Path, *, merge: bool = False, clip: int = 0
     ) -> Output:
-        usual = self.build.argv, cwd, self.env, data, self.limits, stop
-        output = process.run(*usual, merge=merge, clip=clip, sandbox=self.sandbox)
+        output = process.run(
+            self.build.argv,
+            cwd,
+            self.env,
+            data,
+            self.limits,
+            stop,
+            merge=merge,
+            clip=clip,
+            sandbox=self.sandbox,
+        )
         self.waited += output.waited
         return output
 

@@ -81,18 +81,20 @@ class Runner:
         return runner
 
     def new_worker(self) -> Program:
-        solver, usual = self.solver, (self.solver, self.build, self.workspace)
+        solver, build, workspace = self.solver, self.build, self.workspace
         if solver.order:
-            return Instrumented(*usual)
+            return Instrumented(solver, build, workspace)
         if isinstance(solver, Function):
-            return FunctionCaller(*usual)
+            return FunctionCaller(solver, build, workspace)
         if solver.own_way:
-            return OwnWayProgram(*usual)
+            return OwnWayProgram(solver, build, workspace)
         if solver.sanitized:
-            return SanitizedProgram(*usual)
+            return SanitizedProgram(solver, build, workspace)
         if self._sharing and isinstance(solver, Source):
-            return WarmJvm(solver, self.build, self.workspace, self._sharing)
-        return BatchProgram(*usual) if solver.batch else Program(*usual)
+            return WarmJvm(solver, build, workspace, self._sharing)
+        if solver.batch:
+            return BatchProgram(solver, build, workspace)
+        return Program(solver, build, workspace)
 
     def toolchain(self, stop: Stop) -> str:
         with os_errors_as_faults():

@@ -1,7 +1,8 @@
 """The sandbox of this system.
 
 `Sandbox(access).child(...)` starts a process that can reach only what `access` allows. How much of
-that a machine enforces is measured by `running/protection.py`.
+that a machine enforces is measured by `running/protection.py`. Where a right to write
+would outlast the sandbox, as on Windows, `withdraw_writing` takes it back.
 """
 
 import sys

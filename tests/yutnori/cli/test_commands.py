@@ -54,7 +54,7 @@ def test_solve_imports_nothing_slow():
         (["check", "--nope"], "unknown argument: --nope"),
         (["check", "--seed"], "needs a value"),
         (["check", "--cases", "none.txt"], "no such file"),
-        (["check", "--output", "r.txt"], ".json, .md, .html"),
+        (["check", "--output", "r.xyz"], ".json, .md, .html"),
         (["check", "--output", "none/r.json"], "cannot write"),
         (["check", "none.cpp"], "neither a file"),
         (["check", "."], "is a folder"),

@@ -129,3 +129,10 @@ def test_right_answer_with_a_bad_status_is_told_so():
 def test_program_that_answers_and_never_ends_is_told_so(run, ending, said):
     done = run("check", slipped("table.c", ("return 0;", ending)), "--time-limit", 0.2)
     assert done.status == 1 and said in done.out
+
+
+@pytest.mark.slow
+def test_time_limit_is_lifted_for_the_run_that_exceeded_it_and_not_for_an_earlier_crash():
+    source = "assert input()[2] != '2'\nwhile sum(range(9)): pass"
+    result = result_of(write("a.py", source), time_limit=0.1)
+    assert result.verdict == "crash" and "lifted-too-slow" in [note.id for note in result.notes]

@@ -43,7 +43,7 @@ def test_dice_read_in_reverse_are_not_taken_for_a_missing_check():
 
 @pytest.mark.slow
 def test_our_error_while_explaining_leaves_the_verdict_and_the_counterexample(monkeypatch):
-    monkeypatch.setattr("yutnori.explaining.explain.account_for", lambda *_: 1 / 0)
+    monkeypatch.setattr("yutnori.explaining.analysing.account_for", lambda *_: 1 / 0)
     result = result_of(slipped("table.c", NINETEEN))
     assert (result.verdict, result.discrepancies[0].actual, result.problem) == ("wrong", 132, None)
     assert "ZeroDivisionError" in result.notes[0].params["cause"].params["detail"]

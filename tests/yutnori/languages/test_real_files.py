@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.helpers import SAMPLE, needs, on_sample, posix_only, result_of, start, write
-from yutnori.checking import results
+from yutnori.checking import remarks
 from yutnori.languages import LANGUAGES
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -192,7 +192,7 @@ def test_habits_from_visual_studio_get_a_note():
 
 @pytest.mark.slow
 def test_python_option_picks_the_interpreter_and_a_slow_program_is_told_of_it(monkeypatch):
-    monkeypatch.setattr(results, "SLOW_SECONDS", -1)
+    monkeypatch.setattr(remarks, "SLOW_SECONDS", -1)
     source = "import sys; print(190 * sys.flags.optimize)"
     usual = on_sample("a.py", source)
     assert (usual.verdict, [note.id for note in usual.notes]) == (

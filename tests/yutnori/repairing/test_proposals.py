@@ -7,6 +7,8 @@ from pathlib import Path
 from time import monotonic
 
 import pytest
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment
 
 from reports.prompts import own_errors
 from tests.helpers import RARE, ROOT, SAMPLE, needs, saved, slipped, write
@@ -42,6 +44,11 @@ def with_script(run, source, script, *more):
     command = f'"{sys.executable}" "{write("model/ask.py", script)}"'
     options = "--with", command, "--examples", 0, "--output", "r.json", "--save", "fixed"
     return run("fix", source, *options, *more)
+
+
+def is_comment(text, language):
+    kind, _ = next(get_lexer_by_name(language.name).get_tokens(text))
+    return kind in Comment
 
 
 def fix(run, source, *proposals):
@@ -186,6 +193,6 @@ def test_proposal_is_checked_and_cut_down_in_each_language(run, monkeypatch, lan
     monkeypatch.setattr("yutnori.repairing.fix.chosen", lambda *_: Inputs(0, [SAMPLE]))
     monkeypatch.setattr("yutnori.explaining.entrance.explain", lambda *_: Analysis())
     right = PROGRAMS[language.name] + "\n"
-    comment = "# Fixed.\n" if language.name == "Python" else "// Fixed.\n"
+    comment = next(form for form in ("// Fixed.\n", "# Fixed.\n") if is_comment(form, language))
     done = fix(run, write("a" + language.suffixes[0], right.replace("167", "1")), comment + right)
     assert (done.status, Path("fixed").read_text().split()) == (0, right.split())

@@ -78,14 +78,14 @@ int search(int turn)
 }
 """
     guard = "\t\tif (p == END) continue;\r\n"
-    found = restored(original, proposal, "a.cpp")
+    found = restored(original, proposal, "C++")
     assert guard in found and found.replace(guard, "") == original
 
 
 def test_python_proposal_gets_back_its_indent_but_keeps_a_change_of_it():
     original = "def f(a):\n  for x in a:  # all\n    y=x\n    return y\n"
     proposal = 'def f(dice):\n    """Go."""\n    for x in dice:\n        y = x\n    return y\n'
-    assert restored(original, proposal, "a.py") == original.replace("    return", "  return")
+    assert restored(original, proposal, "Python") == original.replace("    return", "  return")
 
 
 def test_guard_that_a_new_one_makes_unreachable_is_removed_and_a_live_one_stays():

@@ -72,10 +72,14 @@ class Bench:
             raise
 
     def _built(self, edits: Sequence[Edit]) -> switching.Switched | None:
-        usual = self._workspace, self._budget.interrupted
+        workspace, stop = self._workspace, self._budget.interrupted
         if isinstance(self._solver, Source) and self._program.syntax.switches:
-            return switching.build(self._solver, self._program, edits, self._logging, *usual)
-        return switching.Switched(building.build(with_text(self._solver, _LOADER), *usual), {})
+            return switching.build(
+                self._solver, self._program, edits, self._logging, workspace, stop
+            )
+        return switching.Switched(
+            building.build(with_text(self._solver, _LOADER), workspace, stop), {}
+        )
 
     def holds(self, edit: Edit | None) -> bool:
         if not (self._switched and edit and self._program.syntax.switches):

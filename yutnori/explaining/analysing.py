@@ -16,7 +16,7 @@ from yutnori.checking.flakiness import can_be_repeated
 from yutnori.checking.history import History, has_failed, tells_no_more
 from yutnori.checking.inputs import Inputs
 from yutnori.checking.more import RunMore
-from yutnori.checking.results import cause_of
+from yutnori.checking.remarks import cause_of
 from yutnori.checking.verdicts import verdict_on
 from yutnori.explaining import input_output, reporting
 from yutnori.explaining.accounts import account_for, first_traces
@@ -52,7 +52,7 @@ def analyse(
             found = _with_the_limit_lifted(solver, runs, more, inputs)
             return replace(found, notes=(*_failed_sample(runs), *found.notes))
     if symptoms.never_sees_the_dice(runs) and (plain := symptoms.plain_cause(solver, runs)):
-        return Analysis(plain, saw_the_dice=False)
+        return Analysis(plain, shows_a_play=False)
 
     found = _of_its_answers(solver, more, inputs, evidence)
     runs = more.so_far()
@@ -62,8 +62,12 @@ def analyse(
     return replace(found, cause=first, notes=(*_failed_sample(runs), *found.notes))
 
 
+def _out_of_time(runs: History) -> list[Run]:
+    return [run for run in runs.failing if run.failure and run.failure.how == "cpu"]
+
+
 def _too_slow(runs: History) -> bool:
-    return any(run.failure and run.failure.how == "cpu" for run in runs.unanswered)
+    return bool(_out_of_time(runs))
 
 
 def _with_the_limit_lifted(
@@ -72,7 +76,7 @@ def _with_the_limit_lifted(
     limits = replace(solver.limits, seconds=solver.limits.seconds * LIFTED)
     lifted = replace(solver, limits=limits)
     more = more.of_copy(lifted, known=[run for run in runs.values() if not run.exceeded_a_limit])
-    if _too_slow(more.ask([runs.unanswered[0].dice], Phase.ESSENTIAL)):
+    if _too_slow(more.ask([_out_of_time(runs)[0].dice], Phase.ESSENTIAL)):
         return Analysis(notes=(message("lifted-too-slow", limit=limits.seconds),))
     return _of_a_copy(lifted, more, "lifted", inputs)
 
@@ -95,7 +99,7 @@ def _of_a_copy(copy: Solver, more: RunMore, way: str, inputs: Inputs) -> Analysi
         notes.append(message(f"{way}-agrees", count=len(runs)))
     if found.cause:
         notes.append(found.cause)
-    return replace(found, cause=None, notes=(*notes, *found.notes), saw_the_dice=False)
+    return replace(found, cause=None, notes=(*notes, *found.notes), shows_a_play=False)
 
 
 def _repeatable(runs: History) -> list[Run]:
@@ -135,7 +139,9 @@ def _of_its_answers(
     if runs.other_answers:
         return Analysis(line)
     notes = *found.notes, *_other_failures(solver, runs, budget, exact)
-    found = replace(found, notes=notes, runs=runs if found.runs else None)
+    found = replace(found, notes=notes)
+    if found.runs:  # Its faults rest on the latest runs too.
+        found = replace(found, runs=runs)
     if not line:
         return found
     if exact or found.cause:
@@ -147,10 +153,10 @@ def _crashing_line(solver: Solver, runs: History, more: RunMore, exact: bool) ->
     """Return the line of a crash, or of undefined behaviour where no mistake gives the answers."""
     if line := symptoms.from_traceback(solver, runs):
         return line
-    crashed = [run for run in runs.failing if run.failure and run.failure.how != "unreadable"]
-    if (exact and not crashed) or (runs.wrong and more.lab.budget.spent()):
+    unanswered = [run for run in runs.failing if run.failure and run.failure.how != "unreadable"]
+    if (exact and not unanswered) or (runs.wrong and more.lab.budget.spent()):
         return None
-    return sanitizer_error(solver, [run.dice for run in (*crashed, *runs.wrong)], more.run_copy)
+    return sanitizer_error(solver, [run.dice for run in (*unanswered, *runs.wrong)], more.run_copy)
 
 
 def _follows_one_play(evidence: Evidence, runs: History) -> bool:
@@ -174,7 +180,7 @@ def _of_its_rules(solver: Solver, more: RunMore, evidence: Evidence) -> Analysis
     if _follows_one_play(evidence, runs):
         return Analysis(message("greedy"), evidence=evidence, runs=runs)
 
-    account = account_for(evidence, gather_more, partial(budget.spent, Phase.ESSENTIAL), tell)
+    account = account_for(evidence, gather_more, budget.is_cut_off, tell)
     evidence, fit = account.evidence, account.fit
     if not (fit or evidence.traces):
         simplest_wrong = evidence.misses(())[0]
