@@ -1,5 +1,7 @@
+import ctypes
 import gc
 import os
+import platform
 import sys
 import tempfile
 from dataclasses import replace
@@ -20,12 +22,18 @@ from yutnori.explaining.mutating.locating import Experiment
 from yutnori.explaining.mutating.mutators import mutants
 from yutnori.languages import syntax
 
+M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8  # From <malloc.h>.
+
 collect_ignore = ["students", "user_project"]
 collect_ignore += [] if sys.platform == "win32" else ["yutnori/test_windows.py"]
 collect_ignore += [] if sys.platform == "linux" else ["yutnori/sandbox/test_sandbox.py"]
 
 # The tests keep many rules and plays alive, and each collection would walk them all.
 gc.set_threshold(100_000)
+# Explaining makes large arrays one after another. Keeping their pages saves a tenth of the time.
+if platform.libc_ver()[0] == "glibc":
+    for _parameter, _value in (M_TRIM_THRESHOLD, 1 << 30), (M_MMAP_MAX, 0), (M_ARENA_MAX, 1):
+        ctypes.CDLL(None).mallopt(_parameter, _value)
 
 # They build on "default", because Hypothesis's own profile for CI draws the same dice every time.
 _default = hypothesis.settings.get_profile("default")

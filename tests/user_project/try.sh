@@ -15,5 +15,5 @@ grep -q 'solvers.mine:solve *| agrees' r.md
 grep -q 'mine.py:constant: WRONG' r.md
 if grep -q '<propert' junit.xml; then exit 1; fi
 
-yutnori fix wrong.cpp --output r.html >log
+yutnori fix wrong.cpp --examples 0 --output r.html >log
 grep -q 'if (from == FINISH) continue;' log

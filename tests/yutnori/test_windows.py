@@ -25,6 +25,7 @@ from tests.helpers import (
     wait_for,
     write,
 )
+from tests.students.slips import NINETEEN
 from yutnori import system
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget
@@ -45,16 +46,18 @@ pytestmark = pytest.mark.usefixtures("here")
 
 
 @pytest.mark.usefixtures("short_final_check")
-def test_example_is_checked_and_fixed_from_a_folder_with_a_space_and_hangul(run, monkeypatch):
-    source = write("내 풀이/examples/wrong.cpp", WRONG.read_bytes())
+def test_program_is_checked_and_fixed_from_a_folder_with_a_space_and_hangul(run, monkeypatch):
+    wrong = slipped("table.c", NINETEEN).read_bytes()
+    source = write("내 풀이/examples/wrong.cpp", wrong)
     monkeypatch.chdir(source.parent.parent)
-    done = run("check", r"examples\*.cpp", "--budget", 0, "--output", "r.json")
-    assert (done.status, saved()[0]["diagnosis"]["wrong_inputs"]) == (1, 127)
-    assert saved()[0]["discrepancies"][0]["dice"] == [5, 5, 1, 1, 1, 1, 1, 4, 4, 3]
-    assert "yutnori fix examples\\wrong.cpp\n" in done.out
-    done = run("fix", r"examples\wrong.cpp", "--budget", 0, "--examples", 4, "--unconfined")
-    assert done.status == 0 and "if (from == FINISH) continue;" in done.out
-    assert source.read_bytes() == WRONG.read_bytes()
+    done = run("check", r"examples\*.cpp", "--dice", "1111111111")
+    assert done.status == 1 and "yutnori fix examples\\wrong.cpp\n" in done.out
+    options = "--budget", 0, "--examples", 4, "--unconfined", "--output", "r.json"
+    done = run("fix", r"examples\wrong.cpp", *options)
+    (result,) = saved()
+    assert (done.status, result["explanation"]["parts"][0]["id"]) == (0, "score:inner-19:18")
+    assert result["patch"]["lines"] == [12] and "{19, 29," in done.out
+    assert source.read_bytes() == wrong
 
 
 @pytest.mark.parametrize(

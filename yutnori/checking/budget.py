@@ -23,7 +23,7 @@ class Phase(Enum):
     SHRINKING = 0.1  # Without an explanation. The report should come while the user still waits.
     GATHERING = 0.6  # Evidence is collected.
     TESTING = 0.75  # The explanation is tested. The rest is for the mutants that find its lines.
-    ANY = 1.0
+    ANY = 1.0  # Any other run, for as long as the budget lasts.
     ESSENTIAL = math.inf  # Runs that every verdict needs, such as the samples.
 
 

@@ -14,7 +14,7 @@ class History(Mapping[Dice, Run]):
 
     expected: Callable[[Dice], int]
     by_dice: Mapping[Dice, Run] = field(default_factory=dict)
-    failing: Sequence[Run] = ()  # In the order in which they were asked.
+    failing: Sequence[Run] = ()  # Wrong or unanswered, in the order in which they were asked.
     # The inputs on which a second run gave another answer, or none.
     other_answers: Mapping[Dice, int | None] = field(default_factory=dict)
 

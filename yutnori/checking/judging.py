@@ -47,7 +47,7 @@ def examine(
     """Build one solver and examine it. An error here does not affect other solvers' results."""
     log = Log(runner, inputs.expected, pool, budget, progress)
     try:
-        if not runner.build.argv:
+        if not runner.is_built:
             pool.call(lambda: runner.set_up(budget.interrupted))
         result = procedure(log, inputs)
         return Examined(replace(result, replay=results.replay(log, inputs)), log)
@@ -77,7 +77,10 @@ def judge(log: Log, inputs: Inputs, explainer: Explainer) -> Result:
 
 
 def find(log: Log, inputs: Inputs, screen: Screen) -> tuple[Result, Screening]:
-    """Run the solver up to its first failure. If it is too slow for all inputs, screen it."""
+    """Run the solver up to its first failure. If it is too slow for all inputs, screen it.
+
+    After a failure, each further `ask` runs nothing.
+    """
     # The samples and the user's own inputs, which no budget cuts.
     log.ask(inputs.replayed_for(log.solver.name), Phase.ESSENTIAL)
     log.ask(inputs.own, Phase.ESSENTIAL, until=has_failed)

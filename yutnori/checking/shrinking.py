@@ -60,10 +60,10 @@ def simplest_like(failed: Run, log: Log, phase: Phase) -> Run:
 
 
 def shrink_first_failure(log: Log) -> None:
-    """Look for a simpler failure, and make sure that the solver repeats both."""
+    """Add a simpler failure to the log, if one is found, and see that the solver repeats both."""
     first = log.runs.failing[0]
     run_again(log, [first])
-    log.budget.restart()
+    log.budget.restart()  # Shrinking gets its share, however late the failure came.
     simplest = simplest_like(first, log, Phase.SHRINKING)
     if simplest is not first:
         run_again(log, [simplest])

@@ -45,6 +45,10 @@ class Runner:
         self._copies: list[Runner] = []
 
     @property
+    def is_built(self) -> bool:
+        return bool(self.build.argv)
+
+    @property
     def doubts_shared_runs(self) -> bool:
         """Return whether a shared JVM has disagreed with a fresh process."""
         return self._sharing is not None and not self._sharing.trusted
@@ -76,7 +80,7 @@ class Runner:
         )
         runner.build = next(builds, Build())
         self._copies.append(runner)
-        if not runner.build.argv:
+        if not runner.is_built:
             runner.set_up(stop)
         return runner
 

@@ -41,7 +41,7 @@ class Run:
     dice: Dice
     answer: int | None
     seconds: float
-    failure: Failure | None = None
+    failure: Failure | None = None  # Why there is no answer. A wrong answer has none.
     unread: bool = False
     waited: float = 0.0  # The seconds in which it slept.
     warm: bool = False  # A shared JVM made it.

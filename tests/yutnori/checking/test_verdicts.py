@@ -37,7 +37,7 @@ class ScriptedRunner:
     """Answers from the table, but for one input. After some runs, its check is cut."""
 
     solver, build = Function(name="scripted", limits=OTHER), Build(("built",))
-    doubts_shared_runs = False
+    is_built, doubts_shared_runs = True, False
 
     def __init__(self, wrong_on, cut, after, budget):
         self.wrong_on, self.cut, self.runs_left, self.budget = wrong_on, cut, after, budget

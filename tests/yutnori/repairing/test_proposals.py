@@ -47,8 +47,8 @@ def with_script(run, source, script, *more):
 
 
 def is_comment(text, language):
-    kind, _ = next(get_lexer_by_name(language.name).get_tokens(text))
-    return kind in Comment
+    tokens = get_lexer_by_name(language.name).get_tokens(text)
+    return all(kind in Comment for kind, part in tokens if part.strip())
 
 
 def fix(run, source, *proposals):
