@@ -14,7 +14,7 @@ from oracle.dice import SAMPLES, Dice
 from oracle.jit import Ints
 from oracle.mistakes import Mistake, rules_for
 from oracle.packing import square_of
-from oracle.plays import CODE, GAIN, PARENT, PIECE, POSITION, TURN, every_play
+from oracle.plays import CODE, GAIN, PARENT, PIECE, POSITION, TURN, among, every_play
 from oracle.rules import LANED
 
 TRACED = Path(__file__).with_name("traced.txt")
@@ -43,10 +43,10 @@ def shown(dice: Dice) -> set[int]:
     # A missed block shows where a legal play, with one refused move more, has a new code.
     loose = every_play(dice, NO_COLLISIONS)
     before = loose[loose[:, PARENT]]
-    first = np.isin(
+    first = among(
         before[:, CODE] * 61 + before[:, POSITION], legal[:, CODE] * 61 + legal[:, POSITION]
     )
-    missed = _situations(loose, dice)[first & ~np.isin(loose[:, CODE], legal[:, CODE])]
+    missed = _situations(loose, dice)[first & ~among(loose[:, CODE], legal[:, CODE])]
     return {*false.tolist(), *(missed.ravel() + SPAN).tolist()}
 
 

@@ -24,6 +24,8 @@ from yutnori.running.workspace import Workspace
 
 BATCH = 2500  # Drawing so many takes about three times as long as importing Hypothesis.
 _NO_LIMITS = Limits(1e6, 1 << 20)
+# Or any installed package could change Hypothesis, and importing Trio's plugin doubles the time.
+_NO_PLUGINS = {"HYPOTHESIS_NO_PLUGINS": "1"}
 _DRAW = """import sys; sys.path.insert(0, sys.argv.pop(1))
 from yutnori.checking.examples import main; main(*map(int, sys.argv[1:]))"""
 
@@ -32,7 +34,7 @@ def _draw(count: int, seed: int, batch: int, stop: Stop) -> list[Dice]:
     root = Path(__file__).parents[2]
     argv = [sys.executable, "-P", "-c", _DRAW, *map(str, (root, count, seed, batch))]
     with os_errors_as_faults(), closing(Workspace()) as workspace:
-        said = tools.tool(argv, workspace.root, workspace, stop, _NO_LIMITS)
+        said = tools.tool(argv, workspace.root, workspace, stop, _NO_LIMITS, variables=_NO_PLUGINS)
         if said.status != 0:
             raise Problem("cannot-draw", detail=said.stdout.decode(errors="replace")[-300:])
         return [tuple(map(int, line)) for line in (workspace.root / "drawn").read_text().split()]

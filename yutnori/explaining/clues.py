@@ -17,7 +17,6 @@ from yutnori.explaining.tracing.reading import carried_over
 from yutnori.explaining.tracing.sites import sites_of
 from yutnori.explaining.tracing.tracer import NoTrace
 from yutnori.explaining.tracing.values import NO_BOARD, WALKS, Board, board_of
-from yutnori.languages import language_of
 from yutnori.languages.edits import Edit
 from yutnori.languages.language import Limits
 from yutnori.languages.syntax import Parsed
@@ -66,9 +65,7 @@ def _subject(solver: Editable, analysis: Analysis) -> tuple[Subject, Experiment]
     text, traced = solver.files[solver.path], subject_of(analysis.evidence)
     if traced and traced.solver.files[solver.path] == text:
         return traced, analysis.experiment
-    language = language_of(solver.path)
-    assert language
-    program, reading = Parsed(text.decode(), language), None
+    program, reading = Parsed(text.decode(), solver.language), None
     if traced and traced.reading:
         reading = carried_over(traced.reading, sites_of(program))
     return Subject(solver, program, reading), Experiment()

@@ -10,13 +10,7 @@ import numpy as np
 from oracle.dice import LENGTH, Dice, simplicity
 from oracle.jit import Ints
 from oracle.mistakes import STYLE, Fit, Mistake, rules_for, without
-from oracle.packing import (
-    beginnings,
-    code_of,
-    gains_of,
-    last_gain,
-    parent,
-)
+from oracle.packing import beginnings, code_of, gains_of, last_gain, parent
 from oracle.plays import GAIN, PARENT, TOTAL, TURN, every_play, play_at
 from oracle.replay import replay
 from oracle.rules import RULES, NotModelled, Play, Rules, total

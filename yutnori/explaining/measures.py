@@ -15,11 +15,8 @@ from oracle.compiled import FAULTS, answers
 from oracle.dice import Dice
 from oracle.jit import Ints
 from oracle.mistakes import Fit, Mistake, listed, rules_for
-from oracle.packing import (
-    last_gain,
-    parent,
-)
-from oracle.plays import CODE, TURN, allowed, every_play, pieces_at
+from oracle.packing import last_gain, parent
+from oracle.plays import CODE, TURN, allowed, among, every_play, pieces_at
 from oracle.rules import NotModelled, Rules
 from oracle.search import best_play
 from yutnori.explaining.candidates import Turn, at_work_in, false_blocks, usual
@@ -114,8 +111,9 @@ class Departures:
         with suppress(NotModelled):
             for trace in self.traces:
                 old, new = (self.counted(trace, rules_for(*f, lanes=True)) for f in (before, after))
-                for kind, (a, b) in enumerate(zip(old, new, strict=True)):
-                    counts[kind] += len(a), len(np.setdiff1d(a, b)), len(np.setdiff1d(b, a))
+                for kind, (earlier, later) in enumerate(zip(old, new, strict=True)):
+                    kept = among(earlier, later).sum()
+                    counts[kind] += len(earlier), len(earlier) - kept, len(later) - kept
         return [Change(*row) for row in counts.tolist()]
 
 

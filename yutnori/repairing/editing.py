@@ -26,7 +26,7 @@ def _answers_alone(text: bytes, trials: Trials) -> bool:
 
 def _tidy(trials: Trials) -> bytes | None:
     """Return the program with its input and output as a judge wants them."""
-    versions = dict.fromkeys(tidied(Parsed(trials.original.decode(), trials.language)))
+    versions = dict.fromkeys(tidied(Parsed(trials.original.decode(), trials.solver.language)))
     versions.pop(trials.original, None)
     return next((text for text in versions if _answers_alone(text, trials)), None)
 
@@ -50,8 +50,8 @@ def _search(trials: Trials, analysis: Analysis, lab: Lab) -> bytes | None:
 
 def edited_patch(trials: Trials, analysis: Analysis, lab: Lab) -> bytes | Message:
     """Return a patched text, or why there is none."""
-    if not trials.language.syntax:
-        return message("no-edits-for", language=trials.language.name)
+    if not trials.solver.language.syntax:
+        return message("no-edits-for", language=trials.solver.language.name)
     usual = trials.solver
     if limits := traced_limits(analysis):
         # A program that is too slow keeps the longer limit under which it was explained.

@@ -26,8 +26,7 @@ from yutnori.checking.options import Options
 from yutnori.checking.progress import Progress
 from yutnori.explainer import explainer_for
 from yutnori.explaining import entrance
-from yutnori.languages import language_of, sources
-from yutnori.languages.language import Language
+from yutnori.languages import sources
 from yutnori.repairing import patches
 from yutnori.repairing.attribution import mistakes_removed
 from yutnori.repairing.editing import edited_patch
@@ -70,7 +69,7 @@ def fix(
     warnings: list[Message] = []
     inputs = chosen(options, warnings)
     solver = replace(solver, files=solver.files or sources.gather([Path(solver.path)]))
-    if _language(solver).syntax and not options.unconfined:
+    if solver.language.syntax and not options.unconfined:
         require(Protection.WRITES, "fix")
     with closing(Pool(options.jobs)) as pool:
         repair = _Repair(options.budget or math.inf, inputs, pool, progress, proposer, save)
@@ -80,12 +79,6 @@ def fix(
     findings = compare(inputs, [checked], pool.interrupted.is_set())
     _, *arguments = naming.command([solver], replace(options, seed=inputs.seed))
     return replace(findings, warnings=tuple(warnings), command=("fix", *arguments))
-
-
-def _language(solver: Editable) -> Language:
-    language = language_of(solver.path)
-    assert language
-    return language
 
 
 def _saying_if_unsaved(result: Result, save: Path | None) -> Result:
@@ -127,9 +120,7 @@ class _Repair:
             if not result.failed or result.problem:
                 return result
             exposing = partial(entrance.inputs_that_expose, self._analysis)
-            trials = Trials(
-                in_utf8, _language(solver), inputs, pool, progress, self._for_a_check, exposing
-            )
+            trials = Trials(in_utf8, inputs, pool, progress, self._for_a_check, exposing)
             if log:
                 trials.runs[trials.original] = self._analysis.runs or log.runs
             return self._with_a_patch(result, trials, as_saved)

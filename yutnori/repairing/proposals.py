@@ -36,7 +36,7 @@ def proposed_patch(
         with trials.progress.bar(message("stage-asking", name=trials.solver.name, round=round)):
             reply = asking.ask(command, prompts.prompt(subject, result, say, rejected), budget)
         proposal = patches.fitted_to(as_saved, asking.proposal_in(reply))
-        plain = restored(subject.source, proposal, trials.language.name).encode()
+        plain = restored(subject.source, proposal, trials.solver.language.name).encode()
         for text in dict.fromkeys([plain, proposal.encode()]):
             if patched := trials.patch_from(text):
                 return patched

@@ -19,7 +19,6 @@ from yutnori.checking.more import RunMore
 from yutnori.checking.progress import SILENT, Progress
 from yutnori.checking.results import result_of
 from yutnori.explaining import entrance
-from yutnori.languages.language import Language
 from yutnori.repairing import patches
 from yutnori.repairing.dead_code import without_dead_code
 from yutnori.repairing.reduction import shortest_patch
@@ -48,7 +47,6 @@ class Trials:
     """The versions of one program, as UTF-8 bytes, and what became of each."""
 
     solver: Editable
-    language: Language
     inputs: Inputs
     pool: Pool
     progress: Progress
@@ -81,7 +79,8 @@ class Trials:
         patched = shortest_patch(self.original, text, self.passes_known, self.passes_all)
         if not patched:
             return None
-        tidier = without_dead_code(self.original, patched, self.language, self._reaches_no_trap)
+        language = self.solver.language
+        tidier = without_dead_code(self.original, patched, language, self._reaches_no_trap)
         try:
             return tidier if tidier != patched and self.passes_all(tidier) else patched
         except Cancelled:

@@ -22,6 +22,7 @@ MB = 1 << 20
 OUTPUT_LIMIT = MB
 KEPT = 8192  # Bytes at the end of standard error, where the error itself is.
 LOOK_EVERY = 0.025  # Seconds. Most runs end sooner, and so cost no look at all.
+LONGEST_NAP = LOOK_EVERY / 2  # Between lines. A longer one would delay a look.
 
 Breach = Literal["cpu", "clock", "memory", "output", "tasks"]
 Stop = Callable[[], bool]
@@ -98,6 +99,7 @@ class Process:
         """
         out, err, use = bytearray(), bytearray(), _Use(cpu_before=None if lines else 0.0)
         heard, status, waited = 0, None, 0.0
+        started = time.monotonic()
         breach: Breach | None = None
         if data:
             self._child.send(data)
@@ -108,8 +110,9 @@ class Process:
                 self._looks = 0
                 if heard >= lines:
                     return Output(bytes(out), bytes(err), waited=waited)
-                if lines - heard > 64:
-                    time.sleep(0.01)  # Waking for every line would take CPU from the solver.
+                # Waking for every line would take CPU from the solver.
+                expected_wait = (time.monotonic() - started) / heard * (lines - heard)
+                time.sleep(min(expected_wait / 2, LONGEST_NAP))
             if ended := self._child.ended():
                 self._drain(out, err)
                 status, seconds, peak = ended

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from texts.encoding import decode
 from yutnori.languages import language_of
 from yutnori.languages.language import Language, Limits
+from yutnori.languages.python import PYTHON
 from yutnori.running.protection import protection
 
 
@@ -69,6 +70,10 @@ class Function(_Named):
     function: str = ""
     pickled: bytes = b""  # A callable, instead of a path and a function's name.
     search: tuple[str, ...] = ()  # More folders to import from.
+
+    @property
+    def language(self) -> Language:
+        return PYTHON
 
 
 Solver = Source | Command | Function

@@ -16,11 +16,8 @@ import numpy as np
 from oracle.dice import LENGTH, Dice
 from oracle.jit import Ints
 from oracle.mistakes import Mistake, rules_for
-from oracle.packing import (
-    beginnings,
-    parent,
-)
-from oracle.plays import BLOCKED, CODE, GAIN, among, codes, every_play, scoring
+from oracle.packing import beginnings, parent
+from oracle.plays import BLOCKED, CODE, GAIN, among, codes, distinct, every_play, scoring
 from oracle.rules import RULES, NotModelled
 from yutnori.explaining.mutating.bench import RunProgram
 from yutnori.explaining.tracing import orders
@@ -98,7 +95,8 @@ def _finished_with(trace: TracedPlays, rows: Ints) -> Ints:
     # A program that plays each order from the start is inside all of its last play.
     inside = beginnings(early[early > 0][-LENGTH:])
     keys, counts = np.unique(rows[rows[:, GAIN] > 0, CODE], return_counts=True)
-    left, plays = np.setdiff1d(keys[counts == 1], inside), np.intersect1d(parent(early), keys)
+    left = keys[(counts == 1) & ~among(keys, inside.ravel())]
+    plays = keys[among(keys, parent(early))]
     return plays[among(beginnings(plays), left).any(axis=0)]
 
 
@@ -130,7 +128,7 @@ def play_tests(
     legal, required = scoring(rows, keys)
     if is_whole:  # Then an edited program must have room to finish too.
         order = orders.order(states, min(size + 2, LONG), True)
-        plays = np.union1d([0], trace.ends(np.intersect1d(trace.tried, legal)))
+        plays = np.append(0, distinct(trace.ends(np.intersect1d(trace.tried, legal, True))))
     else:
         plays = _finished_with(trace, rows)
     if may_prune:
@@ -138,7 +136,7 @@ def play_tests(
     legal = legal[among(parent(legal), plays)]
     required = required[among(parent(required), plays)]
     tried = trace.tried[among(parent(trace.tried), plays)]
-    plays = np.intersect1d(plays, parent(np.append(legal, tried)))
+    plays = plays[among(plays, parent(np.append(legal, tried)))]
     blocked = among(plays, trace.ends(keys[rows[:, BLOCKED] > 0]))
     return PlayTests(dice, order, run.seconds, read, plays, legal, required, tried, blocked)
 

@@ -7,13 +7,7 @@ import numpy as np
 
 from oracle.dice import Dice
 from oracle.jit import Ints, compiled, jitable
-from oracle.packing import (
-    extended,
-    gains_of,
-    has_every_gain,
-    last_gain,
-    parent,
-)
+from oracle.packing import extended, gains_of, has_every_gain, last_gain, parent
 from oracle.plays import distinct, with_beginnings
 from yutnori.explaining.tracing.orders import Events, Values
 from yutnori.explaining.tracing.reading import Reading, Style, totals

@@ -18,7 +18,7 @@ from yutnori.explaining.tracing.reading import HIGH, Reading, Style, surveyed, t
 from yutnori.explaining.tracing.sites import Role, instrumenting, sites_of
 from yutnori.explaining.tracing.styles import trace_of
 from yutnori.explaining.tracing.traces import TracedPlays
-from yutnori.languages import language_of, sources
+from yutnori.languages import sources
 from yutnori.languages.syntax import Parsed, TooLarge, rewritten
 from yutnori.running.builds import Unbuildable
 from yutnori.running.process import Cancelled
@@ -45,15 +45,13 @@ class Tracer:
 
     def __init__(self, solver: Solver, run_copy: RunCopy) -> None:
         assert isinstance(solver, Source | Function)
-        language = language_of(solver.path)
-        assert language
         self.solver, self._run_copy = solver, run_copy
         try:
             self.files = solver.files or sources.gather([Path(solver.path)])
         except Problem:
             raise NoTrace("unbuilt") from None
         try:
-            self.parsed = Parsed(decode(self.files[solver.path]), language)
+            self.parsed = Parsed(decode(self.files[solver.path]), solver.language)
         except TooLarge:
             raise NoTrace("too-large") from None
         self.sites = sites_of(self.parsed)

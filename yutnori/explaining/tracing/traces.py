@@ -12,12 +12,8 @@ import numpy as np
 
 from oracle.dice import Dice
 from oracle.jit import Ints
-from oracle.packing import (
-    joined,
-    last_gain,
-    parent,
-)
-from oracle.plays import CODE, GAIN, TOTAL, TURN, codes, every_play, scoring
+from oracle.packing import joined, last_gain, parent
+from oracle.plays import CODE, GAIN, TOTAL, TURN, among, codes, every_play, scoring
 from oracle.rules import RULES, Rules
 from yutnori.explaining.tracing.orders import Values
 
@@ -59,14 +55,14 @@ class TracedPlays:
     @cached_property
     def cut_off(self) -> Ints:
         """Return the plays that the program scored but never continued."""
-        return self.scored[~np.isin(self.ends(self.scored), parent(self.scored))]
+        return self.scored[~among(self.ends(self.scored), parent(self.scored))]
 
     @cached_property
     def prunes(self) -> bool:
         """Return whether the program prunes. If so, a missed play is no sign of a wrong rule."""
         rows = every_play(self.dice, RULES)
-        going_on = np.intersect1d(self.scored, parent(rows[rows[:, TURN] < 9, CODE]))
-        return self.layered or np.isin(going_on, self.cut_off).sum() > PRUNING * len(going_on)
+        going_on = self.scored[among(self.scored, parent(rows[rows[:, TURN] < 9, CODE]))]
+        return self.layered or among(going_on, self.cut_off).sum() > PRUNING * len(going_on)
 
     @cached_property
     def never_goes_back(self) -> bool:
@@ -84,4 +80,4 @@ class TracedPlays:
 
     def shortest(self, keys: Ints) -> Ints:
         """Return the keys that do not continue another of these keys, the shortest first."""
-        return keys[~np.isin(parent(keys), self.ends(keys))]
+        return keys[~among(parent(keys), self.ends(keys))]
