@@ -30,7 +30,7 @@ collect_ignore += [] if sys.platform == "linux" else ["yutnori/sandbox/test_sand
 
 # The tests keep many rules and plays alive, and each collection would walk them all.
 gc.set_threshold(100_000)
-# Explaining makes large arrays one after another. Keeping their pages saves a tenth of the time.
+# Explaining makes large arrays one after another. Keeping their pages saves about 4% of its time.
 if platform.libc_ver()[0] == "glibc":
     for _parameter, _value in (M_TRIM_THRESHOLD, 1 << 30), (M_MMAP_MAX, 0), (M_ARENA_MAX, 1):
         ctypes.CDLL(None).mallopt(_parameter, _value)
@@ -124,6 +124,12 @@ def mutants_only_where_asked(request, monkeypatch):
 def no_mistakes_named(monkeypatch):
     """For tests of all but the rules. Looking for a program's mistakes takes seconds."""
     monkeypatch.setattr("yutnori.explaining.analysing._of_its_rules", lambda *_: Analysis())
+
+
+@pytest.fixture
+def nothing_fits(monkeypatch):
+    """For a fault that no mistake describes. Trying them all in vain takes seconds."""
+    monkeypatch.setattr("yutnori.explaining.accounts.search", lambda *_: [()])
 
 
 @pytest.fixture

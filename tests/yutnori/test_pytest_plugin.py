@@ -30,7 +30,8 @@ def solve(dice):
 def pytest_with(*options, beside=(), **variables):
     """Hypothesis has other defaults on a CI server, so every machine acts as one."""
     without = [f"-pno:{name}" for name in NEIGHBOURS if name not in beside]
-    env = os.environ | {"CI": "true"} | variables
+    without.append("-pno:unraisableexception")  # It collects garbage five times at the end.
+    env = os.environ | {"CI": "true", "HYPOTHESIS_NO_PLUGINS": "1"} | variables
     return subprocess.run([*PYTEST, *without, *options], capture_output=True, text=True, env=env)
 
 

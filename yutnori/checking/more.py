@@ -73,7 +73,6 @@ class RunMore:
         """Return the runs of a changed copy, up to the first that exceeds a limit."""
         log = self._log_of(changed)
         log.ask(inputs, Phase.ESSENTIAL, until=_exceeded_a_limit)
-        log.runner.rest()
         return list(log.runs.values())
 
     def _log_of(self, changed: Solver) -> Log:

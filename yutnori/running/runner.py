@@ -69,20 +69,29 @@ class Runner:
     def copy(self, changed: Solver, stop: Stop) -> "Runner":
         """Return a built runner for a changed copy, which closes with this one.
 
-        The same source is built only once.
+        A copy that is asked for again keeps its workers. Those of the other copies end.
         """
-        runner = Runner(changed, right=self._right)
-        builds = (
-            earlier.build
-            for earlier in (self, *self._copies)
-            if (earlier.solver.files, earlier.solver.sanitized)
-            == (changed.files, changed.sanitized)
-        )
-        runner.build = next(builds, Build())
-        self._copies.append(runner)
+        runner = None
+        for earlier in self._copies:
+            if earlier.solver == changed:
+                runner = earlier
+            else:
+                earlier.rest()
+        if runner is None:
+            runner = Runner(changed, right=self._right)
+            runner.build = self._earlier_build(changed)
+            self._copies.append(runner)
         if not runner.is_built:
             runner.set_up(stop)
         return runner
+
+    def _earlier_build(self, changed: Solver) -> Build:
+        """Return the build of the same source if there is one, and otherwise an empty one."""
+        for earlier in self, *self._copies:
+            solver = earlier.solver
+            if (solver.files, solver.sanitized) == (changed.files, changed.sanitized):
+                return earlier.build
+        return Build()
 
     def new_worker(self) -> Program:
         solver, build, workspace = self.solver, self.build, self.workspace

@@ -11,7 +11,7 @@ def in_the_test_module(dice: list[int]) -> int:
 
 
 def test_agrees() -> None:
-    assert_agrees(in_the_test_module)
+    assert_agrees(in_the_test_module, budget=1)
 
 
 def test_keywords_have_types() -> None:

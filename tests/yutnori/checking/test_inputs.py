@@ -96,6 +96,7 @@ def test_traces_stand_in_for_the_core_of_a_slow_solver_and_the_report_says_so(ru
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_sleeping_is_charged_to_the_budget():
     write("s.py", RIGHT + "import time\ndef f(d): time.sleep(0.2); return 7 + d[0]")
     assert result_of("s.py:f", budget=1).runs < 100

@@ -115,9 +115,9 @@ def test_missing_compiler_outranks_a_wrong_solver_and_hides_nothing(run, monkeyp
 
 @pytest.mark.slow
 def test_users_own_modules_do_not_confuse_the_command():
-    for name in ("oracle.py", "reports.py", "solvers/__init__.py", "solvers/graph.py", "json.py"):
+    for name in ("oracle.py", "reports.py", "solvers/__init__.py", "solvers/lanes.py", "json.py"):
         write(name, "raise SystemExit(9)")
-    assert process("check", "graph", "--examples", 4).returncode == 0
+    assert process("check", "lanes", "--examples", 4).returncode == 0
 
 
 def test_progress_bar_shows_on_a_terminal_only(run, monkeypatch):

@@ -90,7 +90,7 @@ def test_interrupt_anywhere_is_status_130_and_no_traceback(where):
 
 def test_reader_who_leaves_changes_neither_the_status_nor_the_files():
     write("s.py", "def f(d): return 7")
-    check = start("check", "s.py:f", "--output", "r.json", stderr=subprocess.STDOUT)
+    check = start("check", "s.py:f", "--no-explain", "--output", "r.json", stderr=subprocess.STDOUT)
     check.stdout.close()
     assert (check.wait(), saved()[0]["verdict"]) == (1, "wrong")
     listing = start("suite")
@@ -102,7 +102,7 @@ def test_reader_who_leaves_changes_neither_the_status_nor_the_files():
 @pytest.mark.parametrize("streams", [">&- 2>&-", "<&- >&-", "2>/dev/full"])
 def test_missing_stream_changes_neither_the_status_nor_the_files(streams):
     write("s.py", "def f(d): return 7")
-    line = f'"$@" check s.py:f --output r.json {streams}'
+    line = f'"$@" check s.py:f --no-explain --output r.json {streams}'
     assert subprocess.run(["sh", "-c", line, "sh", *COMMAND], capture_output=True).returncode == 1
     assert saved()[0]["verdict"] == "wrong"
 

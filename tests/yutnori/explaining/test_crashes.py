@@ -15,8 +15,9 @@ pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
     ],
     ids=["c", "python", "java"],
 )
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_crash_names_its_line(name, edit, cause, text):
-    result = result_of(slipped(name, edit), budget=3)
+    result = result_of(slipped(name, edit), budget=0.5)
     assert (result.verdict, result.cause.id) == ("crash", cause)
     assert text in result.cause.params["text"]
 

@@ -181,6 +181,7 @@ def test_with_too_little_evidence_there_is_only_the_counterexample(no_trace):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("nothing_fits")
 def test_move_that_was_not_seen_is_not_drawn(run):
     odd = "sum + board[next][0]", "sum + (board[next][0] + (next == 23) * (1 + depth % 3))"
     out = run("check", slipped("table.c", odd), "--verbose").out

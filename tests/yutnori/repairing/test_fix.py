@@ -53,14 +53,13 @@ def test_example_gets_the_readmes_patch(run):
 @pytest.mark.parametrize(
     "edits",
     [
-        [slips.NINETEEN],
         [slips.TYPO],
         [("next != 32 && ", "")],
         [slips.FREOPEN, slips.DEBUG],
         [('printf("%d', 'printf("answer = %d')],
         [slips.DEBUG, slips.NINETEEN],
     ],
-    ids="score entry condition io label io-and-score".split(),  # noqa: SIM905
+    ids="entry condition io label io-and-score".split(),  # noqa: SIM905
 )
 def test_slips_are_undone_as_a_person_would(run, edits):
     assert fix(run, slipped("table.c", *edits)).status == 0
@@ -90,6 +89,7 @@ def test_right_file_is_left_alone(run):
 
 
 @slow
+@pytest.mark.usefixtures("nothing_fits")
 def test_test_for_particular_dice_is_removed_and_never_moved(run):
     test = " && ".join(f"dice[{i}] == {die}" for i, die in enumerate(suite.load().core[9]))
     odd = "    dfs(0, 0);\n", f"    dfs(0, 0);\n    if ({test}) answer = 7;\n"
@@ -121,12 +121,13 @@ def test_edit_that_does_not_compile_loses_no_finding(run, monkeypatch):
         return solver.files[solver.path].replace(b"depth + 1", b"depth--1")
 
     monkeypatch.setattr("yutnori.repairing.editing.best_edit", broken)
-    done = fix(run, slipped("table.c", slips.NINETEEN))
+    done = fix(run, slipped("table.c", slips.FINISHED))
     assert (done.status, saved()[0]["patch"], saved()[0]["partial"]) == (1, None, None)
-    assert "scores 18 on square 19" in done.out
+    assert "lets a finished piece use up a die" in done.out
 
 
 @slow
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_edit_that_reads_out_of_bounds_is_no_patch_on_a_line_of_any_length(run, monkeypatch):
     old = b"    dfs(0, 0);"
     new = b"    volatile int past = 4; dfs(0, 0 * horse[past]); /* %s */" % (b"long " * 50)
@@ -137,10 +138,12 @@ def test_edit_that_reads_out_of_bounds_is_no_patch_on_a_line_of_any_length(run, 
     assert (done.status, saved()[0]["patch"]) == (1, None)
 
 
-def test_program_that_writes_is_patched_and_cannot_reach_the_users_file(run):
+def test_wrong_score_is_undone_in_a_program_that_writes_and_cannot_reach_the_users_file(run):
     decoy = write("notes.txt", "mine")
-    writing = f'    fopen("{decoy}", "w");\n    return 0;'
-    assert fix(run, slipped("table.c", slips.NINETEEN, ("    return 0;", writing))).status == 0
+    writing = "    return 0;", f'    fopen("{decoy}", "w");\n    return 0;'
+    right = slipped("table.c", writing).read_text()
+    assert fix(run, slipped("table.c", slips.NINETEEN, writing)).status == 0
+    assert Path("fixed").read_text() == right
     assert decoy.read_text() == "mine"
 
 
@@ -180,6 +183,7 @@ def test_loop_over_three_pieces_gets_the_fourth(run):
 
 
 @slow
+@pytest.mark.usefixtures("nothing_fits")
 def test_bound_that_prunes_too_much_is_edited_and_not_the_keeping_of_the_best(run):
     loop = "    for (int i = 0; i < 4"
     bound = "    if (sum + 30 * (10 - depth) <= answer) return;\n"
@@ -192,15 +196,17 @@ HASHED = "    dfs(0, 0);\n    if ((dice[0] * 7 + dice[4] * 3 + dice[9]) % 5 == 1
 
 @slow
 @pytest.mark.parametrize(
-    "edit",
+    ("edit", "has_a_name"),
     [
-        ("    dfs(0, 0);\n", HASHED),
-        ("    dfs(0, 0);\n", "    dfs(0, 0);\n    if (answer == 133) answer = 134;\n"),
-        ("{36, 19, 20, 32,", "{36, 19, 20, 31,"),
+        (("    dfs(0, 0);\n", HASHED), False),
+        (("    dfs(0, 0);\n", "    dfs(0, 0);\n    if (answer == 133) answer = 134;\n"), False),
+        (("{36, 19, 20, 32,", "{36, 19, 20, 31,"), True),
     ],
     ids=["hash", "needless", "finish"],
 )
-def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
+def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, request, edit, has_a_name):
+    if not has_a_name:
+        request.getfixturevalue("nothing_fits")
     cases = write("cases.txt", "5 4 5 5 1 3 1 1 1 5\n")
     assert fix(run, slipped("table.c", edit), "--cases", cases).status == 0
     right = (ROOT / "tests" / "students" / "table.c").read_text()
@@ -208,6 +214,7 @@ def test_patch_leaves_the_rules_right_and_not_only_the_answers(run, edit):
 
 
 @slow
+@pytest.mark.usefixtures("no_mistakes_named")
 def test_patch_whose_check_is_cut_short_is_not_offered(run, monkeypatch):
     find, now = judging.find, [0.0]
 
@@ -215,6 +222,8 @@ def test_patch_whose_check_is_cut_short_is_not_offered(run, monkeypatch):
         now[0] += math.inf if log.solver.altered else 0
         return find(log, *more)
 
+    right = slipped("table.c").read_bytes()
+    monkeypatch.setattr("yutnori.repairing.editing.best_edit", lambda *_: right)
     monkeypatch.setattr(judging, "find", late)
     monkeypatch.setattr("yutnori.checking.budget.monotonic", lambda: now[0])
     done = fix(run, slipped("table.c", slips.NINETEEN), "--budget", 100)

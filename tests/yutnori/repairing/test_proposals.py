@@ -20,6 +20,7 @@ from yutnori.checking.inputs import Inputs
 from yutnori.explaining.entrance import Analysis
 from yutnori.languages import LANGUAGES
 from yutnori.repairing import asking
+from yutnori.repairing.restoring import restored
 
 pytestmark = pytest.mark.usefixtures("here", "short_final_check")
 TABLE = (ROOT / "tests" / "students" / "table.c").read_text()
@@ -185,14 +186,24 @@ def test_prompt_that_would_cost_a_file_or_fits_no_one_solver_is_refused(run, nam
     assert (run("check", *named).status, source.read_text()) == (2, "print(7)")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
-def test_proposal_is_checked_and_cut_down_in_each_language(run, monkeypatch, language):
-    """The programs know only the first sample, so the check is held to that."""
-    needs(language.build.split()[0].format(python=sys.executable))
-    monkeypatch.setattr("yutnori.repairing.fix.chosen", lambda *_: Inputs(0, [SAMPLE]))
-    monkeypatch.setattr("yutnori.explaining.entrance.explain", lambda *_: Analysis())
+def test_proposal_loses_its_comments_in_each_language(language):
     right = PROGRAMS[language.name] + "\n"
     comment = next(form for form in ("// Fixed.\n", "# Fixed.\n") if is_comment(form, language))
-    done = fix(run, write("a" + language.suffixes[0], right.replace("167", "1")), comment + right)
+    plain = restored(right.replace("167", "1"), comment + right, language.name)
+    assert plain.split() == right.split()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "tool"), [("JavaScript", "node"), ("Rust", "rustc")])
+def test_proposal_is_checked_and_cut_down_in_a_language_that_we_cannot_edit(
+    run, monkeypatch, name, tool
+):
+    """The programs know only the first sample, so the check is held to that."""
+    needs(tool)
+    monkeypatch.setattr("yutnori.repairing.fix.chosen", lambda *_: Inputs(0, [SAMPLE]))
+    monkeypatch.setattr("yutnori.explaining.entrance.explain", lambda *_: Analysis())
+    (suffix,) = (language.suffixes[0] for language in LANGUAGES if language.name == name)
+    right = PROGRAMS[name] + "\n"
+    done = fix(run, write("a" + suffix, right.replace("167", "1")), "// Fixed.\n" + right)
     assert (done.status, Path("fixed").read_text().split()) == (0, right.split())

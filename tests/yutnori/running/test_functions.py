@@ -112,6 +112,7 @@ def test_constant_answer_is_pointed_out_unless_it_is_a_stale_one():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("nothing_fits")
 def test_same_seed_gives_the_same_findings_with_any_jobs(run):
     write("s.py", RIGHT + "def f(d): return right(d) + 2 * (d[0] == 1)")
     reports = []

@@ -181,6 +181,7 @@ def test_executable_is_confined_and_a_command_is_not(run, decoy):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("nothing_fits")
 def test_function_has_the_users_rights_and_its_instrumented_copy_does_not(here):
     source = (ROOT / "solvers" / "transitions.py").read_text()
     logged = f"\ndef f(dice):\n    open({str(here / 'log')!r}, 'a').write(__file__ + '\\n')\n"
