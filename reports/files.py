@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,6 +13,7 @@ from pathlib import Path
 from reports import markdown, stored
 from reports.findings import Facts
 from reports.outline import outline, provenance
+from texts.encoding import decode
 from texts.problems import Problem, os_errors_as
 from texts.words import Words
 
@@ -124,3 +126,21 @@ def write_bytes(path: Path, data: bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+def is_a_report(path: Path, most_bytes: int) -> bool:
+    """Return whether a file begins like a saved report. Other JSON may be a list of cases.
+
+    Raise Problem for a report in a format that is only for reading.
+    """
+    suffix = path.suffix.lower()
+    with os_errors_as("cannot-read", path=str(path)):
+        if not (suffix in FORMATS and path.is_file()):
+            return False
+        with path.open("rb") as file:
+            text = decode(file.read(most_bytes))
+    if suffix == ".json":
+        return '"solvers"' in text
+    if re.search(r"(?m)^(<p>)?yutnori \d+\.\d+", text):
+        raise Problem("replay-needs-json", path=str(path))
+    return False

@@ -16,14 +16,14 @@ from texts.words import Words, visible
 
 def _in_columns(blocks: list[Block]) -> Iterator[PageBlock]:
     """Set each story beside its plays, with the paragraph that explains their table."""
-    while (
-        at := next((i for i, candidate in enumerate(blocks) if isinstance(candidate, Plays)), None)
-    ) is not None:
-        plays = blocks[at]
-        has_a_legend = isinstance(plays, Plays) and any(side.marked for side in plays.shown)
-        yield Columns(blocks[:at], blocks[at : at + 1 + has_a_legend])
-        blocks = blocks[at + 1 + has_a_legend :]
-    yield from blocks
+    start = 0
+    for place, block in enumerate(blocks):
+        if isinstance(block, Plays):
+            has_a_legend = any(side.marked for side in block.shown)
+            end = place + 2 if has_a_legend else place + 1
+            yield Columns(blocks[start:place], blocks[place:end])
+            start = end
+    yield from blocks[start:]
 
 
 def for_a_page(findings: Facts, say: Words) -> Iterator[PageBlock]:

@@ -17,7 +17,7 @@ from texts.problems import why_stopped
 from texts.words import Message, message
 from yutnori.checking import naming
 from yutnori.checking.budget import Budget
-from yutnori.checking.comparison import Checked, compare, with_more_runs
+from yutnori.checking.comparison import ResultAndAnswers, compare, with_more_runs
 from yutnori.checking.explainer import Explainer
 from yutnori.checking.inputs import Inputs, chosen
 from yutnori.checking.judging import Procedure, examine, judge
@@ -59,8 +59,8 @@ def cross_check(
     progress: Progress = SILENT,
     *,
     procedure: Procedure | None = None,
-    done: Sequence[Checked] = (),
-) -> tuple[Findings, list[Checked]]:
+    done: Sequence[ResultAndAnswers] = (),
+) -> tuple[Findings, list[ResultAndAnswers]]:
     """Check each solver, unless its result is already in `done`, and merge the results.
 
     The findings are returned even after Ctrl-C. Each solver goes through `judge`, unless another
@@ -94,25 +94,26 @@ class _Group:
     cleanup: ExitStack
     runners: dict[int, Runner] = field(default_factory=dict)
 
-    def check(self, place: int) -> Checked:
+    def check(self, place: int) -> ResultAndAnswers:
         return self._examined(place, self.inputs, self.procedure, self.progress)
 
     def _examined(
         self, place: int, inputs: Inputs, procedure: Procedure, progress: Progress
-    ) -> Checked:
+    ) -> ResultAndAnswers:
         solver = self.solvers[place]
         if isinstance(solver, Result):  # It says why the solver cannot be run.
-            return Checked(solver, {})
+            return ResultAndAnswers(solver, {})
         if place not in self.runners:
             try:
                 self.runners[place] = Runner(solver, right=inputs.expected)
             except Exception as error:
-                return Checked(Result(solver.name, None, problem=why_stopped(error)), {})
+                return ResultAndAnswers(Result(solver.name, None, problem=why_stopped(error)), {})
             self.cleanup.callback(self.runners[place].close)
         budget = Budget(self.seconds, self.pool)
-        return examine(self.runners[place], inputs, self.pool, budget, progress, procedure).checked
+        examined = examine(self.runners[place], inputs, self.pool, budget, progress, procedure)
+        return examined.with_answers
 
-    def on_the_same_inputs(self, checked: list[Checked]) -> list[Checked]:
+    def on_the_same_inputs(self, checked: list[ResultAndAnswers]) -> list[ResultAndAnswers]:
         """Run every solver on the failing inputs that the report shows, to compare the answers."""
         shown: list[Dice] = []
         while not self.pool.interrupted.is_set():
@@ -125,7 +126,9 @@ class _Group:
             checked = self.pool.map_solvers(complete, range(len(checked)))
         return checked
 
-    def _completed(self, checked: Sequence[Checked], shown: Sequence[Dice], place: int) -> Checked:
+    def _completed(
+        self, checked: Sequence[ResultAndAnswers], shown: Sequence[Dice], place: int
+    ) -> ResultAndAnswers:
         result, answers = checked[place]
         lacking = [dice for dice in shown if dice not in answers]
         if not (lacking and answers and result.verdict):
@@ -139,7 +142,7 @@ class _Group:
             place, self.inputs.beginning_with(lacking), self.procedure, self.progress
         )
 
-    def _still_holds(self, result: Result, more: Checked) -> bool:
+    def _still_holds(self, result: Result, more: ResultAndAnswers) -> bool:
         """Return whether a solver's result is still true after some more runs."""
         if result.explanation and result.explanation.exact and result.play:
             answers = {dice: got for dice, got in more.answers.items() if isinstance(got, int)}

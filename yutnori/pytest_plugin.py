@@ -17,7 +17,7 @@ from yutnori.pytest_run import RUNS, PytestRun
 if TYPE_CHECKING:
     from reports.findings import Result
     from reports.report import Findings
-    from yutnori.checking.comparison import Checked
+    from yutnori.checking.comparison import ResultAndAnswers
     from yutnori.pytest_report import Origin, Report
     from yutnori.running.solvers import Solver
 
@@ -129,11 +129,12 @@ class _Check:
         ours: list[Any] = []
         for place, solver in enumerate(self.solvers):
             name = f"test_solver_agrees[{solver.name}]"
-            ours.append(item := _Test.from_parent(session, name=name, nodeid=f"yutnori::{name}"))
+            item = _Test.from_parent(session, name=name, nodeid=f"yutnori::{name}")
             item.check, item.solver = self, solver
             item.origin = Origin(asserted=False, test="", worker="", number=place)
             item.fixturenames = []
             item.add_marker("yutnori")
+            ours.append(item)
             session.ihook.pytest_itemcollected(item=item)
         # pytest counts what was collected by these reports.
         report = pytest.CollectReport("yutnori", "passed", None, ours)
@@ -161,7 +162,7 @@ class _Check:
         except ValueError as problem:
             pytest.exit(str(problem), pytest.ExitCode.USAGE_ERROR)
 
-    def _merged(self, checks: dict[Origin, Checked], was_interrupted: bool) -> Findings:
+    def _merged(self, checks: dict[Origin, ResultAndAnswers], was_interrupted: bool) -> Findings:
         """Compare the checks. The plugin's own solvers first run each other's failing inputs."""
         from yutnori.checking.comparison import compare
         from yutnori.crosscheck import cross_check

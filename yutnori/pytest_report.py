@@ -20,7 +20,7 @@ from reports.findings import FailureKind, Result
 from reports.report import Findings
 from texts.problems import Problem, os_errors_as
 from texts.words import message
-from yutnori.checking.comparison import Checked
+from yutnori.checking.comparison import ResultAndAnswers
 
 
 @dataclass(frozen=True, order=True)
@@ -76,7 +76,7 @@ class Recorder:
         unfinished = Result(name, None, problem=message("test-unfinished"))
         self._tell(_Event(_Record(origin, unfinished, [], has_ended=False)))
 
-    def record(self, origin: Origin, checked: Checked, seed: int) -> None:
+    def record(self, origin: Origin, checked: ResultAndAnswers, seed: int) -> None:
         result, answers = checked
         if seed != self.seed:
             result = result.noting(message("own-seed", seed=str(seed)))
@@ -113,7 +113,7 @@ class Report:
             self._paths.remove(path)
             files.write_bytes(path, self._earlier.get(path, b""))
 
-    def checks(self) -> dict[Origin, Checked]:
+    def checks(self) -> dict[Origin, ResultAndAnswers]:
         """Return the checks in order. Where solvers share a name, their tests tell them apart."""
         names = Counter(record.result.name for record in self._records.values())
         taken: Counter[str] = Counter()
@@ -125,7 +125,9 @@ class Report:
             taken[name] += 1
             if taken[name] > 1:
                 name = f"{name} ({taken[name]})"
-            checks[origin] = Checked(replace(record.result, name=name), dict(record.answers))
+            checks[origin] = ResultAndAnswers(
+                replace(record.result, name=name), dict(record.answers)
+            )
         return checks
 
     def write(self, findings: Findings) -> None:

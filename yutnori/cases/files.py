@@ -79,22 +79,6 @@ def _folder(folder: Path, warnings: list[Message]) -> Iterator[tuple[Path, Case]
             warnings.append(message("skipped-file", path=str(path)))
 
 
-def is_a_report(path: Path) -> bool:
-    """Return whether a file is a saved report. Other JSON may be a list of cases.
-
-    Raise Problem for a report in a format that is only for reading.
-    """
-    suffix = path.suffix.lower()
-    with os_errors_as("cannot-read", path=str(path)):
-        if not (suffix in (".json", ".md", ".html") and path.is_file()):
-            return False
-        with path.open("rb") as file:
-            text = decode(file.read(MOST_BYTES))
-    if suffix != ".json" and re.search(r"(?m)^(<p>)?yutnori \d+\.\d+", text):
-        raise Problem("replay-needs-json", path=str(path))
-    return suffix == ".json" and '"solvers"' in text
-
-
 def wrong_case(case: Case, source: str, expected: int) -> Message:
     where = {"path": source, "line": str(case.line), "dice": spell(case.dice)}
     return message("wrong-case", answer=str(case.answer), expected=expected, **where)

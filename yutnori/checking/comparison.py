@@ -14,14 +14,14 @@ from yutnori.checking.results import Answers, with_play
 from yutnori.version import __version__
 
 
-class Checked(NamedTuple):
+class ResultAndAnswers(NamedTuple):
     """A solver's result, and its answer or failure for each input that it ran."""
 
     result: Result
     answers: Answers
 
 
-def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
+def failing(checked: Sequence[ResultAndAnswers]) -> dict[Dice, int]:
     """Return the inputs that some solver failed, simplest first, with their right answers."""
     found = {
         failed.dice: failed.expected for result, _ in checked for failed in result.discrepancies
@@ -29,7 +29,7 @@ def failing(checked: Sequence[Checked]) -> dict[Dice, int]:
     return {dice: found[dice] for dice in sorted(found, key=simplicity)}
 
 
-def with_more_runs(checked: Checked, more: Checked) -> Checked:
+def with_more_runs(checked: ResultAndAnswers, more: ResultAndAnswers) -> ResultAndAnswers:
     """Return a solver's result with some further runs counted in, as its answers show them."""
     result = replace(checked.result, runs=checked.result.runs + more.result.runs)
     if result.verdict != "flaky":  # Only its differing answers are listed.
@@ -37,10 +37,14 @@ def with_more_runs(checked: Checked, more: Checked) -> Checked:
         result = replace(
             result, discrepancies=tuple(sorted(both, key=lambda d: simplicity(d.dice)))
         )
-    return Checked(with_play(result) if result.play else result, checked.answers | more.answers)
+    return ResultAndAnswers(
+        with_play(result) if result.play else result, checked.answers | more.answers
+    )
 
 
-def compare(inputs: Inputs, checked: Sequence[Checked], interrupted: bool = False) -> Findings:
+def compare(
+    inputs: Inputs, checked: Sequence[ResultAndAnswers], interrupted: bool = False
+) -> Findings:
     rows = tuple(
         Row(dice, expected, tuple(given.get(dice) for _, given in checked))
         for dice, expected in failing(checked).items()

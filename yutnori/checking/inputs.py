@@ -11,6 +11,7 @@ from oracle.dice import SAMPLES, Dice
 from oracle.search import best_score
 from oracle.table import right_answer
 from reports import stored
+from reports.files import is_a_report
 from texts.problems import Problem
 from texts.words import Message, message
 from yutnori.cases import files
@@ -69,9 +70,10 @@ def chosen(options: Options, warnings: list[Message]) -> Inputs:
     for case in options.cases:
         if isinstance(case, tuple):
             cases.append(case)
-        elif files.is_a_report(Path(case)):
+        elif is_a_report(Path(case), files.MOST_BYTES):
             for result in stored.load(Path(case)).solvers:
-                replayed.setdefault(result.name, []).extend(d.dice for d in result.discrepancies)
+                failing = [discrepancy.dice for discrepancy in result.discrepancies]
+                replayed.setdefault(result.name, []).extend(failing)
         else:
             cases += files.load(Path(case), right_answer, warnings)
     first = [dice for failed in replayed.values() for dice in failed]

@@ -11,7 +11,7 @@ from texts.problems import Problem, our_fault, why_stopped
 from texts.words import message
 from yutnori.checking import flakiness, results, shrinking
 from yutnori.checking.budget import Budget, Phase
-from yutnori.checking.comparison import Checked
+from yutnori.checking.comparison import ResultAndAnswers
 from yutnori.checking.explainer import UNSCREENED, Explain, Explainer, Screen, Screening
 from yutnori.checking.history import has_failed
 from yutnori.checking.inputs import Inputs
@@ -27,13 +27,13 @@ from yutnori.running.runner import Runner
 Procedure = Callable[[Log, Inputs], Result]
 
 
-class Examined(NamedTuple):
+class ResultAndLog(NamedTuple):
     result: Result
     log: Log | None = None  # None where the solver never ran.
 
     @property
-    def checked(self) -> Checked:
-        return Checked(self.result, results.answers_of(self.log) if self.log else {})
+    def with_answers(self) -> ResultAndAnswers:
+        return ResultAndAnswers(self.result, results.answers_of(self.log) if self.log else {})
 
 
 def examine(
@@ -43,22 +43,22 @@ def examine(
     budget: Budget,
     progress: Progress,
     procedure: Procedure,
-) -> Examined:
+) -> ResultAndLog:
     """Build one solver and examine it. An error here does not affect other solvers' results."""
     log = Log(runner, inputs.expected, pool, budget, progress)
     try:
         if not runner.is_built:
             pool.call(lambda: runner.set_up(budget.interrupted))
         result = procedure(log, inputs)
-        return Examined(replace(result, replay=results.replay(log, inputs)), log)
+        return ResultAndLog(replace(result, replay=results.replay(log, inputs)), log)
     except Unbuildable as fault:
         if log.runs.failing:  # A function that loaded once, and not again.
-            return Examined(results.result_of(log), log)
-        return Examined(results.unbuilt(runner.solver, fault))
+            return ResultAndLog(results.result_of(log), log)
+        return ResultAndLog(results.unbuilt(runner.solver, fault))
     except Cancelled:
-        return Examined(results.result_of(log), log)
+        return ResultAndLog(results.result_of(log), log)
     except Exception as error:
-        return Examined(replace(results.result_of(log), problem=why_stopped(error)))
+        return ResultAndLog(replace(results.result_of(log), problem=why_stopped(error)))
     finally:
         runner.rest()
 

@@ -27,7 +27,8 @@ def run(given: Namespace, say: Words) -> int:
         raise Problem("usage-choice", what="--layout", value=repr(given.layout), all=known)
     # Hypothesis draws the same dice each time.
     defaults = {"seed": 0, "budget": CHECK_SECONDS}
-    options = Options.read(defaults | {k: v for k, v in vars(given).items() if v is not None})
+    stated = {name: value for name, value in vars(given).items() if value is not None}
+    options = Options.read(defaults | stated)
     submissions, into = Path(given.submissions), Path(given.into)
     outputs = [Path(name) for name in given.output]
     places.ensure_usable(submissions, into, outputs, inputs_on_disk([], options))

@@ -36,7 +36,9 @@ def interrupted_once() -> Iterator[None]:
             usual_hook(lost)
 
     # Under nohup, a hang-up stays ignored.
-    stops = [n for n in _STOPS if n.name != "SIGHUP" or signal.getsignal(n) != signal.SIG_IGN]
+    stops = [
+        stop for stop in _STOPS if stop.name != "SIGHUP" or signal.getsignal(stop) != signal.SIG_IGN
+    ]
     handlers = {number: signal.signal(number, interrupt) for number in stops}
     sys.unraisablehook = swallowed
     try:

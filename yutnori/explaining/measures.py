@@ -108,9 +108,10 @@ class Departures:
     def changes(self, before: Fit, after: Fit) -> list[Change]:
         """Return how the illegal plays and the missed plays change from one fit to another."""
         counts = np.zeros((2, 3), int)
+        old_rules, new_rules = rules_for(*before, lanes=True), rules_for(*after, lanes=True)
         with suppress(NotModelled):
             for trace in self.traces:
-                old, new = (self.counted(trace, rules_for(*f, lanes=True)) for f in (before, after))
+                old, new = self.counted(trace, old_rules), self.counted(trace, new_rules)
                 for kind, (earlier, later) in enumerate(zip(old, new, strict=True)):
                     kept = among(earlier, later).sum()
                     counts[kind] += len(earlier), len(earlier) - kept, len(later) - kept
@@ -143,7 +144,10 @@ class WrongAnswers:
         off = self._off(self._sample, rules)
         unexplained = [dice for dice in off if off[dice]]
         explained = [dice for dice in off if not off[dice]]
-        return [partial(self.loss, inputs=unexplained[:a] + explained[:b]) for a, b in HEATS]
+        return [
+            partial(self.loss, inputs=unexplained[:wrong] + explained[:right])
+            for wrong, right in HEATS
+        ]
 
     def _lost_turns(self, rules: Rules) -> Iterator[Turn]:
         """Yield the turns of the best plays on inputs where the program scores too little."""

@@ -205,7 +205,7 @@ class Grader:
         runs = log.runs if log else History(self.inputs.expected)
         right = sum(dice in runs and not runs.fails(dice) for dice in self.common)
         interrupted = self.pool.interrupted.is_set()
-        findings = compare(self.inputs, [examined.checked], interrupted)
+        findings = compare(self.inputs, [examined.with_answers], interrupted)
         is_counted = result.verdict and runs.keys() >= set(self.common)
         if (result.problem or interrupted) and not is_counted:
             # A count of right answers that was cut short must not pass for a grade.

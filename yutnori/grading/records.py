@@ -43,8 +43,9 @@ class Record:
 
         If the submissions come from another path, those students' files must be the same too.
         """
-        elsewhere = self.source not in ("", source)
-        again = [s for s in self.files if s in now and not (elsewhere and now[s] != self.files[s])]
+        again = [student for student in self.files if student in now]
+        if self.source not in ("", source):
+            again = [student for student in again if now[student] == self.files[student]]
         if len(again) < len(self.files) / 2:
             raise Problem("another-class", path=str(into), again=len(again), count=len(self.files))
 

@@ -32,11 +32,19 @@ class Owned(NamedTuple):
 
 def _tops(entries: Sequence[Entry]) -> set[str]:
     """Return the top-level names that could be students: folders, zips and source files."""
-    return {e.parts[0] for e in entries if e.parts[1:] or not e.read or language_of(e.parts[0])}
+    return {
+        entry.parts[0]
+        for entry in entries
+        if entry.parts[1:] or not entry.read or language_of(entry.parts[0])
+    }
 
 
 def _within(top: str, entries: Sequence[Entry]) -> list[Entry]:
-    return [e._replace(parts=e.parts[1:]) for e in entries if e.parts[0] == top and e.parts[1:]]
+    return [
+        entry._replace(parts=entry.parts[1:])
+        for entry in entries
+        if entry.parts[0] == top and entry.parts[1:]
+    ]
 
 
 def _less_the_top_folder(entries: Sequence[Entry], said: list[Message]) -> Sequence[Entry]:
@@ -48,7 +56,8 @@ def _less_the_top_folder(entries: Sequence[Entry], said: list[Message]) -> Seque
         (top,) = tops
         within = _within(top, entries)
         names = {inner.parts[0] for inner in within}
-        only_a_folder = len(names) == 1 and names != {"src"} and any(e.parts[1:] for e in within)
+        has_a_folder = any(inner.parts[1:] for inner in within)
+        only_a_folder = has_a_folder and len(names) == 1 and names != {"src"}
         if not (len(_tops(within)) > 1 or only_a_folder or layouts.resembled(sorted(names))):
             said += [message("taken-for-a-student", name=top)] if within else []
             break
@@ -104,7 +113,11 @@ def _of_one_list(
     listing: Listing, layout: str | None, said: list[Message]
 ) -> dict[str, Submission]:
     entries, left_out = listing
-    tables = {e.parts[0] for e in entries if e.read and e.parts[0].lower().endswith(_SPREADSHEETS)}
+    tables = {
+        entry.parts[0]
+        for entry in entries
+        if entry.read and entry.parts[0].lower().endswith(_SPREADSHEETS)
+    }
     names = sorted({entry.parts[0] for entry in entries})
     layout = layout or layouts.chosen([name for name in names if name not in tables], said)
     named, own = layouts.read(names, layout), defaultdict(list)

@@ -84,7 +84,8 @@ def rewritten(data: bytes, wraps: Iterable[Wrap]) -> str:
 def walk(node: Node) -> Iterator[Node]:
     waiting = [node]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         waiting += reversed(node.named_children)
 
 

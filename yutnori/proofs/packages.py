@@ -47,7 +47,9 @@ def digests(own: Mapping[str, bytes], search: Sequence[str]) -> dict[str, str]:
         if spec := _spec(name, search):
             digest = hashlib.sha256()
             for file in _files(spec):
-                digest.update(hashlib.sha256(content := file.read_bytes()).digest())
-                waiting += _imported(content) if file.suffix == ".py" else ()
+                content = file.read_bytes()
+                digest.update(hashlib.sha256(content).digest())
+                if file.suffix == ".py":
+                    waiting += _imported(content)
             found[name] = digest.hexdigest()
     return found

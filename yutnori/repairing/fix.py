@@ -16,7 +16,7 @@ from texts.words import Message, Words, message
 from yutnori import crosscheck
 from yutnori.checking import judging, naming
 from yutnori.checking.budget import FIX_SECONDS, Budget
-from yutnori.checking.comparison import Checked, compare
+from yutnori.checking.comparison import ResultAndAnswers, compare
 from yutnori.checking.explainer import Explainer, Screening
 from yutnori.checking.history import History
 from yutnori.checking.inputs import Inputs, chosen
@@ -75,7 +75,7 @@ def fix(
         repair = _Repair(options.budget or math.inf, inputs, pool, progress, proposer, save)
         (result,) = pool.map_solvers(repair.result_for, [solver])
     answers = {failed.dice: failed.fault or failed.actual for failed in result.discrepancies}
-    checked = Checked(_saying_if_unsaved(result, save), answers)
+    checked = ResultAndAnswers(_saying_if_unsaved(result, save), answers)
     findings = compare(inputs, [checked], pool.interrupted.is_set())
     _, *arguments = naming.command([solver], replace(options, seed=inputs.seed))
     return replace(findings, warnings=tuple(warnings), command=("fix", *arguments))

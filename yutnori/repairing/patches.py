@@ -132,12 +132,16 @@ def patch(path: str, original: bytes, edited: bytes, inputs: int) -> Patch:
     old, new = _lines(before), _lines(edited)
     shown = []
     for group in difflib.SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(1):
-        for tag, a, b, c, d in group:
-            shown += [
-                Line(i + 1, " " if tag == "equal" else "-", old[i].rstrip()) for i in range(a, b)
-            ]
-            shown += [Line(None, "+", line.rstrip()) for line in new[c:d] if tag != "equal"]
-    lines = {n + 1 for a, b, _, _ in hunks(before, edited) for n in range(a, max(b, a + 1))}
+        for tag, start, end, new_start, new_end in group:
+            if tag == "equal":
+                shown += [Line(i + 1, " ", old[i].rstrip()) for i in range(start, end)]
+            else:
+                shown += [Line(i + 1, "-", old[i].rstrip()) for i in range(start, end)]
+                shown += [Line(None, "+", line.rstrip()) for line in new[new_start:new_end]]
+    lines: set[int] = set()
+    for start, end, _, _ in hunks(before, edited):
+        # An insertion counts as the line before which it stands.
+        lines.update(range(start + 1, max(end, start + 1) + 1))
     diff = _diff(Path(path), original, saved_like(original, edited))
     text, rewrite = edited.decode(), is_a_rewrite(before, edited)
     return Patch(diff, tuple(sorted(lines)), inputs, tuple(shown), text=text, rewrite=rewrite)

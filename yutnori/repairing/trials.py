@@ -133,9 +133,12 @@ class Trials:
         return given
 
     def _passes(self, text: bytes, check: judging.Procedure) -> bool:
-        if text not in self.rejected and not (result := self.examine(text, check)).ok:
+        if text in self.rejected:
+            return False
+        result = self.examine(text, check)
+        if not result.ok:
             self.rejected[text] = result
-        return text not in self.rejected
+        return result.ok
 
     def _reaches_no_trap(self, text: bytes) -> bool:
         known = [*self._failed_before(), *SAMPLES]

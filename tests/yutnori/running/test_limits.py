@@ -23,6 +23,7 @@ pytestmark = pytest.mark.usefixtures("here")
 SHORT = 1.5 if sys.platform == "win32" else 0.3  # Seconds, and enough for Python to start.
 IMPORTS = "import os, signal, subprocess, sys, time\n"
 SPIN = "while True: pass"
+IGNORES_SIGTERM = "signal.signal(signal.SIGTERM, signal.SIG_IGN)\n"
 
 
 @pytest.mark.slow
@@ -30,16 +31,12 @@ SPIN = "while True: pass"
     ("code", "verdict", "cause"),
     [
         ("while True: pass", "time-limit", "over-cpu"),
-        ("signal.signal(15, signal.SIG_IGN)\nwhile True: pass", "time-limit", "over-cpu"),
+        pytest.param(IGNORES_SIGTERM + SPIN, "time-limit", "over-cpu", marks=posix_only),
         ("time.sleep(99)", "time-limit", "over-clock"),
         ("os.close(1); os.close(2)\nwhile True: pass", "time-limit", "over-cpu"),
         (f"subprocess.run([sys.executable, '-c', {SPIN!r}])", "time-limit", "over-cpu"),
         ("while True: print('x' * 9999)", "bad-output", "over-output"),
-        ("os.write(1, b'\\xff\\xfe190')", "bad-output", "not-a-number"),
-        ("print('9' * 5000)", "wrong", "huge-answer"),
         ("x = []\nwhile True: x.append(b'x' * 10**6)", "memory-limit", "over-memory"),
-        ("bytearray(10**15)", "memory-limit", "over-memory"),
-        ("def f(): f()\nf()", "crash", "exit-status"),
         ("print(190); sys.exit(3)", "crash", "exit-status"),
     ],
 )
@@ -49,6 +46,20 @@ def test_limit_holds_and_leaves_no_process(here, code, verdict, cause):
     result = on_sample("a.py", IMPORTS + note + code, time_limit=limit, memory_limit=100)
     assert (result.verdict, result.simplest_failure.cause.id) == (verdict, cause)
     assert wait_for(lambda: not running(here))
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "cause"),
+    [
+        ("os.write(1, b'\\xff\\xfe190')", "bad-output", "not-a-number"),
+        ("print('9' * 5000)", "wrong", "huge-answer"),
+        ("bytearray(10**15)", "memory-limit", "over-memory"),
+        ("def f(): f()\nf()", "crash", "exit-status"),
+    ],
+)
+def test_program_that_ends_by_itself_without_an_answer_gets_its_verdict(code, verdict, cause):
+    result = on_sample("a.py", IMPORTS + code, memory_limit=100)
+    assert (result.verdict, result.simplest_failure.cause.id) == (verdict, cause)
 
 
 @pytest.mark.slow

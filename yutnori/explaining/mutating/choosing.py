@@ -73,8 +73,9 @@ def _effect(run_program: RunProgram, inputs: Sequence[Tests], found: Experiment)
             return Effect(removed, added)
     shares = [0.0]
     for fault in found.faults:
-        run = [(marks, passed[tests]) for tests, marks in fault.failing.items() if tests in passed]
-        shares.append(sum((a & b).sum() for a, b in run) / sum(a.sum() for a, _ in run))
+        failed = {tests: marks for tests, marks in fault.failing.items() if tests in passed}
+        fixed = sum((marks & passed[tests]).sum() for tests, marks in failed.items())
+        shares.append(fixed / sum(marks.sum() for marks in failed.values()))
     return Effect(removed, added, float(max(shares)))
 
 
