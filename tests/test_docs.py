@@ -21,7 +21,7 @@ def test_solver_of_the_walk_through_is_wrong_as_shown_and_right_after_its_fix():
 def test_proved_solvers_are_still_the_files_that_were_proved():
     page = (ROOT / "docs" / "figures.md").read_text("utf-8")
     proved = dict(re.findall(r"^\| `(\w+)` \| `([0-9a-f]{64})` \|", page, re.M))
-    assert proved.keys() >= {"graph", "transitions"}
+    assert proved.keys() >= {"graph", "lanes", "transitions"}
     for name, recorded in proved.items():
         source = (ROOT / "solvers" / f"{name}.py").read_text("utf-8")  # With Git's line endings.
         assert hashlib.sha256(source.encode()).hexdigest() == recorded, f"prove {name} again"
