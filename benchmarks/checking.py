@@ -26,8 +26,8 @@ from benchmarks.measuring import (
     uniform,
 )
 from oracle import suite
+from oracle.answers import right_answer
 from oracle.dice import SAMPLES
-from oracle.table import right_answer
 from yutnori.cases.files import export
 
 

@@ -19,6 +19,7 @@ from yutnori.checking.options import Options
 from yutnori.running.pool import Pool
 
 ROUNDS = 3
+CPU_ROUNDS = 11  # On a shared machine, the same loop's CPU time varies by a half.
 CHECK = str(BIN / "yutnori"), "check", "--seed=0"
 PYTEST = str(BIN / "pytest"), "--hypothesis-seed=0", "--yutnori-report=r.md"
 BARE_LOOP = """import runpy, sys
@@ -39,7 +40,8 @@ def against_a_bare_loop(folder: Path) -> str:
     (folder / "inputs.txt").write_text("\n".join(map(spell, every)))
     check = partial(run, folder, 0, *CHECK)
     bare = partial(run, folder, 0, sys.executable, "-c", BARE_LOOP, *built_in().values())
-    return f"{median(cpu_seconds(check)[1] / cpu_seconds(bare)[1] for _ in range(ROUNDS)):.2f}"
+    ratios = [cpu_seconds(check)[1] / cpu_seconds(bare)[1] for _ in range(CPU_ROUNDS)]
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def ratio(folder: Path, status: int, first: list[str | Path], second: list[str | Path]) -> str:

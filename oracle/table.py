@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.arrays import Indexes, Moves, Table
-from oracle.dice import FACES, LENGTH, Dice, dice_at, index_of
+from oracle.dice import FACES, LENGTH, Dice, dice_at
 from oracle.rules import RULES, Rules
 
 STUCK = -10_000  # The value of a play that cannot go on: no ten scores lift it above zero.
@@ -79,10 +79,6 @@ def _right_answers() -> Table:
 def right_answers() -> Table:
     with _computing:  # Or each solver's thread would compute a table of its own.
         return _right_answers()
-
-
-def right_answer(dice: Dice) -> int:
-    return int(right_answers()[index_of(dice)])
 
 
 def simplest(chosen: NDArray[np.bool_]) -> Dice:

@@ -2,7 +2,7 @@ import hashlib
 import re
 
 from oracle import suite
-from oracle.table import right_answer
+from oracle.answers import right_answer
 from tests.helpers import ROOT
 
 

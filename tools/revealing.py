@@ -7,13 +7,13 @@ traced.txt, whose traces show the most false and missed blocks.
 from functools import cache
 
 from oracle import suite
+from oracle.answers import right_answer
 from oracle.compiled import answers
 from oracle.dice import Dice
 from oracle.jit import Ints
 from oracle.mistakes import Mistake, rules_for
 from oracle.plays import among, codes
 from oracle.rules import RULES, NotModelled
-from oracle.table import right_answer
 from tools import situations
 
 CANDIDATES = 45

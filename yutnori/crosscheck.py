@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from oracle.answers import right_answer
 from oracle.dice import Dice
 from reports.findings import Result
 from reports.report import Findings
@@ -105,7 +106,7 @@ class _Group:
             return ResultAndAnswers(solver, {})
         if place not in self.runners:
             try:
-                self.runners[place] = Runner(solver, right=inputs.expected)
+                self.runners[place] = Runner(solver, right=right_answer)
             except Exception as error:
                 return ResultAndAnswers(Result(solver.name, None, problem=why_stopped(error)), {})
             self.cleanup.callback(self.runners[place].close)

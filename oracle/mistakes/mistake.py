@@ -30,6 +30,7 @@ class Definition:
 
 
 DEFINITIONS: dict[str, Definition] = {}
+_signature = cache(signature)  # The suite names hundreds of mistakes, and every check loads it.
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Mistake:
         params = tuple(int(word) if word.isdigit() else word for word in words)
         try:
             definition = DEFINITIONS[name]
-            signature(definition.change).bind(RULES, *definition.given, *params)
+            _signature(definition.change).bind(RULES, *definition.given, *params)
         except (KeyError, TypeError):
             raise ValueError(f"no mistake is called {id}") from None
         if not {real(word) for word in params if isinstance(word, str)} <= {*SQUARES, "ring"}:

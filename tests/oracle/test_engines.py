@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oracle import board, compiled, strategies, table
+from oracle.answers import OPENING, endings, openings, right_answer
 from oracle.arrays import Moves
-from oracle.dice import INPUT_COUNT, SAMPLES, beginning_with, dice_at, index_of
+from oracle.dice import FACES, INPUT_COUNT, SAMPLES, beginning_with, dice_at, index_of
 from oracle.mistakes import listed, rules_for
 from oracle.replay import Objection, replay
 from oracle.rules import RULES, Move, NotModelled, total
@@ -30,6 +31,16 @@ def test_table_has_the_known_figures():
     digest = hashlib.sha256(answers.astype("<u2").tobytes()).hexdigest()
     assert digest == "f60ee382c644fd0d788841164887055146d3dd4c1b24993fedcef01227a12881"
     assert (answers.sum(), answers.min(), answers.max()) == (2_097_858_958, 113, 284)
+
+
+def test_openings_and_endings_make_up_the_whole_table():
+    for opening in product(FACES, repeat=OPENING):
+        positions, totals = openings(opening)
+        inputs = beginning_with(opening)
+        expected = table.right_answers()[inputs.start : inputs.stop]
+        assert ((totals[:, None] + endings()[positions]).max(axis=0) == expected).all()
+        middle = inputs[index_of(opening) * 25]
+        assert right_answer(dice_at(middle)) == table.right_answers()[middle]
 
 
 def test_board_and_layers_have_the_known_sizes():

@@ -7,9 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from oracle import suite
+from oracle.answers import right_answer
 from oracle.dice import SAMPLES, Dice
-from oracle.search import best_score
-from oracle.table import right_answer
 from reports import stored
 from reports.files import is_a_report
 from texts.problems import Problem
@@ -17,8 +16,6 @@ from texts.words import Message, message
 from yutnori.cases import files
 from yutnori.checking.drawing import Drawing
 from yutnori.checking.options import Options
-
-FEW = 5  # Inputs. A search for each of so few is quicker than the table of all answers.
 
 
 def now() -> str:
@@ -54,11 +51,6 @@ class Inputs:
         """
         lists = [self.replayed[name]] if name in self.replayed else self.replayed.values()
         return list(dict.fromkeys(dice for failed in lists for dice in failed))
-
-    def expected(self, dice: Dice) -> int:
-        """Return the right answer."""
-        are_few = self.nothing_else and len(self.own) <= FEW
-        return best_score(dice) if are_few else right_answer(dice)
 
 
 def chosen(options: Options, warnings: list[Message]) -> Inputs:

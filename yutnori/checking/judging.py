@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oracle import suite
+from oracle.answers import right_answer
 from oracle.dice import Dice
 from reports.findings import Result
 from texts.problems import Problem, our_fault, why_stopped
@@ -45,7 +46,7 @@ def examine(
     procedure: Procedure,
 ) -> ResultAndLog:
     """Build one solver and examine it. An error here does not affect other solvers' results."""
-    log = Log(runner, inputs.expected, pool, budget, progress)
+    log = Log(runner, right_answer, pool, budget, progress)
     try:
         if not runner.is_built:
             pool.call(lambda: runner.set_up(budget.interrupted))

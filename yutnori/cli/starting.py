@@ -1,10 +1,28 @@
 """The setup that every command shares: signals, streams, and one-line error messages."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from yutnori.cli.signals import interrupted_once
+
+
+def _command(name: str) -> ModuleType:
+    """Import a command's module, and with it NumPy, whose linear algebra we never use.
+
+    Each of that library's threads would spin for a tenth of a second. The solvers' environment
+    stays as it was.
+    """
+    variable = "OPENBLAS_NUM_THREADS"
+    is_ours = variable not in os.environ
+    os.environ.setdefault(variable, "1")
+    try:
+        return import_module(f"yutnori.cli.{name}")
+    finally:
+        if is_ours:
+            del os.environ[variable]
 
 
 def run(argv: Sequence[str] | None) -> int:
@@ -19,7 +37,7 @@ def run(argv: Sequence[str] | None) -> int:
             try:
                 try:
                     given = arguments.parse(argv, say)
-                    return int(import_module(f"yutnori.cli.{given.action}").run(given, say))
+                    return int(_command(given.action).run(given, say))
                 finally:
                     sys.stdout.flush()  # Also after --help, which exits.
             except Problem as problem:

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from oracle import suite
+from oracle.answers import right_answer
 from oracle.dice import Dice, spell
-from oracle.table import right_answer
 from reports import listings
 from texts.problems import Problem
 from texts.words import Message, Words

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+from oracle.answers import right_answer
 from oracle.dice import Dice
 from reports import classes
 from reports.classes import Grade
@@ -197,12 +198,12 @@ class Grader:
         """Return the findings, and the number of right answers on the common inputs."""
         self.checked.append(student)
         budget = Budget(self.options.budget, self.pool)
-        with closing(Runner(solver, right=self.inputs.expected)) as runner:
+        with closing(Runner(solver, right=right_answer)) as runner:
             examined = judging.examine(
                 runner, self.inputs, self.pool, budget, SILENT, self._examine
             )
         result, log = examined
-        runs = log.runs if log else History(self.inputs.expected)
+        runs = log.runs if log else History(right_answer)
         right = sum(dice in runs and not runs.fails(dice) for dice in self.common)
         interrupted = self.pool.interrupted.is_set()
         findings = compare(self.inputs, [examined.with_answers], interrupted)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from oracle.answers import right_answer
 from reports import files, names
 from reports.blocks import LISTED
 from reports.findings import Result
@@ -113,7 +114,7 @@ class _Repair:
         as_saved = solver.files[solver.path]
         in_utf8 = replace(with_text(solver, patches.editable(as_saved)), altered=False)
         inputs, pool, progress = self._inputs, self._pool, self._progress
-        with closing(Runner(in_utf8, right=inputs.expected)) as runner:
+        with closing(Runner(in_utf8, right=right_answer)) as runner:
             budget = self._for_a_check()
             result, log = judging.examine(runner, inputs, pool, budget, progress, self._check)
             result = replace(result, patchable=False)

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from statistics import median
 
+from oracle.answers import right_answer
 from oracle.dice import INPUT_COUNT, SAMPLES, Dice, dice_at
 from reports.findings import Result
 from texts.problems import Problem
@@ -64,7 +65,7 @@ class Trials:
         """Return what `procedure` makes of a version. Raise Cancelled if the time ends first."""
         budget = self.new_budget()
         with (
-            closing(Runner(with_text(self.solver, text), right=self.inputs.expected)) as runner,
+            closing(Runner(with_text(self.solver, text), right=right_answer)) as runner,
             self.progress.bar(message("stage-checking", name=self.solver.name)),
         ):
             result, log = judging.examine(runner, self.inputs, self.pool, budget, SILENT, procedure)

@@ -133,7 +133,7 @@ class Runner:
                     size = FIRST_BATCH * min(1 + start // 50, LARGEST_PART)
                 else:
                     in_time = max(1, int(PART_SECONDS / seconds_a_run))
-                    size = min(1 + start // 16, in_time, LARGEST_PART)
+                    size = min(1 + start // 4, in_time, LARGEST_PART)
                 yield inputs[start : start + size]
                 start += size
 

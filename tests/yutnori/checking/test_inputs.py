@@ -38,6 +38,14 @@ def test_drawing_depends_on_the_seed_alone_and_leaves_no_file(here, monkeypatch)
     assert list(here.iterdir()) == []
 
 
+@pytest.mark.slow
+def test_installed_plugin_of_hypothesis_cannot_disturb_the_drawing(here, monkeypatch):
+    write("site/broken-1.dist-info/METADATA", "Name: broken\nVersion: 1\n")
+    write("site/broken-1.dist-info/entry_points.txt", "[hypothesis]\n_ = no_such_module\n")
+    monkeypatch.setenv("PYTHONPATH", str(here / "site"))
+    assert len(drawn(1, examples=3)) == 3
+
+
 def test_batch_runs_while_the_next_is_drawn_and_none_is_drawn_in_vain(monkeypatch):
     begun = []
     monkeypatch.setattr("yutnori.checking.drawing.BATCH", 1)

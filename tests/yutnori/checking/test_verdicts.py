@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import yutnori
 from oracle import suite
+from oracle.answers import right_answer
 from oracle.dice import SAMPLES
-from oracle.table import right_answer
 from tests.helpers import SAMPLE, WRONG, needs, seeded
 from texts.problems import Problem
 from yutnori.checking import judging

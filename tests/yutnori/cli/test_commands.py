@@ -221,3 +221,15 @@ def test_no_output_may_replace_an_input(run, here, arguments):
 def test_language_in_place_of_a_command_is_a_plain_error(run, words):
     done = run(*words)
     assert done.status == 2 and "COMMAND cannot be 'ko'" in done.err
+
+
+@pytest.mark.parametrize("threads", [None, "3"])
+def test_solver_gets_the_users_own_number_of_blas_threads(run, monkeypatch, threads):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    if threads:
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", threads)
+    write(
+        "s.py",
+        f"import os\ndef f(d): return 190 * (os.getenv('OPENBLAS_NUM_THREADS') == {threads!r})",
+    )
+    assert run("check", "s.py:f", "--dice", "1234123412").status == 0
