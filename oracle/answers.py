@@ -20,21 +20,21 @@ _computing = Lock()
 
 
 @cache
-def _layers() -> list[Layer]:
-    return list(layers(RULES))
+def _first_layers() -> list[Layer]:
+    return list(islice(layers(RULES), OPENING))
 
 
 @cache
 def endings() -> Table:
     """Return the best score of the remaining dice, by [position after the opening, their index]."""
-    return next(islice(backwards(_layers()), LENGTH - OPENING, None))
+    return next(islice(backwards(list(layers(RULES))), LENGTH - OPENING, None))
 
 
 @cache
 def openings(dice: Dice) -> tuple[Indexes, Table]:
     """Return the position and the total that each legal play of these first dice ends with."""
     positions, totals = np.zeros(1, np.int64), np.zeros(1, np.int16)
-    for layer, die in zip(_layers(), dice, strict=False):
+    for layer, die in zip(_first_layers(), dice, strict=True):
         reached = layer.rows[:, positions, die - 1]
         scored = totals + layer.scores[:, positions, die - 1]
         is_legal = reached >= 0
