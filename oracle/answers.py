@@ -15,7 +15,7 @@ from oracle.dice import LENGTH, Dice, index_of
 from oracle.rules import RULES
 from oracle.table import Layer, backwards, layers
 
-OPENING = 4  # Dice. Each one fewer doubles the size of the rows, and the time to compute them.
+OPENING = 4  # Dice. With one fewer, the rows would take 13 MB and not 8.
 _computing = Lock()
 
 
